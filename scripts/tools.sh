@@ -64,14 +64,18 @@ has_wasm_opt() {
 }
 
 need_wasm_opt() {
-  if ! has_wasm_opt && have micromamba; then
-    from_conda binaryen wasm-opt "binaryen>=$OLDEST_WASM_OPT"
-  fi
   if has_wasm_opt; then
-    export TRUNK_OFFLINE=true
+    return
+  elif have micromamba; then
+    from_conda binaryen wasm-opt "binaryen>=$OLDEST_WASM_OPT"
   else
-    # Trunk takes any wasm-opt on PATH, unless it is told a version. Then it downloads that one.
-    export TRUNK_TOOLS_WASM_OPT=version_123
+    local prefix=$CACHE/binaryen-123
+    have npm || from_debian nodejs npm
+    if [ ! -x "$prefix/node_modules/.bin/wasm-opt" ]; then
+      say "installing binaryen from npm into $prefix"
+      npm install --prefix "$prefix" --silent --no-audit --no-fund binaryen@123.0.0
+    fi
+    PATH=$prefix/node_modules/.bin:$PATH
   fi
 }
 
@@ -94,7 +98,10 @@ need_site_tools() {
   bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] || from_cargo wasm-bindgen-cli "$bindgen"
 
+  from_cargo wasm_split_cli_support 0.2.4 --features build-binary
   need_wasm_opt
+  # Trunk has all of its tools by now.
+  export TRUNK_OFFLINE=true
   cargo fetch --locked --quiet
 }
 

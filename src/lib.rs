@@ -52,6 +52,8 @@ pub fn run(document: &str) -> Result<Vec<(String, Vec<u8>)>, JobError> {
 pub mod entry {
     #[cfg(feature = "web")]
     pub use crate::app::browser::programs::export;
+    #[cfg(feature = "web")]
+    pub use crate::app::ui::extras::{EXTRAS, Extras};
     #[cfg(feature = "first-picture")]
     pub use crate::app::ui::first_picture::add_to as first_picture;
     #[cfg(feature = "web")]

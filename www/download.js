@@ -43,3 +43,11 @@ export async function download(url, release = "", largest = Infinity) {
     stop.abort();
   }
 }
+
+/** @param {string} url Of a wasm file. */
+export async function compile(url) {
+  const file = /** @type {Blob} */ (await download(url));
+  return WebAssembly.compile(await file.arrayBuffer()).catch(() => {
+    throw new Error("its wasm file is damaged or incomplete");
+  });
+}

@@ -1,20 +1,13 @@
 // Loads a program in a worker. The first message names its bindings, and brings its compiled module
-// if the page has that. The later ones are requests, which wait here until the program is listening.
+// if the page has that. A later one is the extras' module, or a request. Those wait here for all before them.
 //
 // Besides the program's replies, the page gets `null` once the scripts are here, and a string with
 // the cause if the program cannot be loaded.
-import { download } from "./download.js";
+import { addExtras } from "./__wasm_split.js";
+import { compile } from "./download.js";
 
 /** @type {Promise<boolean> | undefined} */
 let loaded;
-
-/** @param {string} address */
-async function compile(address) {
-  const file = /** @type {Blob} */ (await download(address));
-  return WebAssembly.compile(await file.arrayBuffer()).catch(() => {
-    throw new Error("its wasm file is damaged or incomplete");
-  });
-}
 
 /** @param {string} address @param {WebAssembly.Module | undefined} module */
 async function load(address, module) {
@@ -33,6 +26,7 @@ function report(error) {
 }
 
 addEventListener("message", ({ data }) => {
-  if (loaded) loaded.then((listening) => listening && dispatchEvent(new MessageEvent("request", { data })));
-  else loaded = load(data[0], data[1]).catch(report);
+  if (!loaded) loaded = load(data[0], data[1]).catch(report);
+  else if (data instanceof WebAssembly.Module) loaded = loaded.then((listening) => listening && addExtras(data).then(() => true, report));
+  else loaded.then((listening) => listening && dispatchEvent(new MessageEvent("request", { data })));
 });

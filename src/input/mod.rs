@@ -27,12 +27,7 @@ pub fn prepare(job: &Job) -> Result<Prepared, JobError> {
         let message = "this job has code, which is run only by the page and by shufflescope run --allow-code";
         return Err(JobError::new("commands", message));
     }
-    job.check()?;
-    check_line_count(&job.input.files)?;
-    let mut job = job.clone();
-    if let Some(generator) = job.input.generate.take() {
-        job.input.files = generate(&generator);
-    }
+    let mut job = with_lines(job)?;
     let table = match job.map.fields.clone() {
         Fields::Table(settings) => Some(table::clean(&mut job, &settings)?),
         _ => None,
@@ -40,6 +35,27 @@ pub fn prepare(job: &Job) -> Result<Prepared, JobError> {
     let mut job = ResolvedJob::from(&job);
     job.input.skipped = table.as_ref().map(|table| table.tally.skipped).unwrap_or_default();
     Ok(Prepared { job, table })
+}
+
+/// Whether `job` has neither code nor a table.
+pub fn is_plain(job: &Job) -> bool {
+    !job.has_code() && !matches!(job.map.fields, Fields::Table(_))
+}
+
+/// [`prepare`] for a job that [`is_plain`].
+pub fn prepare_plain(job: &Job) -> Result<ResolvedJob, JobError> {
+    Ok(ResolvedJob::from(&with_lines(job)?))
+}
+
+/// The checked job, with a generator's files in its place.
+fn with_lines(job: &Job) -> Result<Job, JobError> {
+    job.check()?;
+    check_line_count(&job.input.files)?;
+    let mut job = job.clone();
+    if let Some(generator) = job.input.generate.take() {
+        job.input.files = generate(&generator);
+    }
+    Ok(job)
 }
 
 /// Counting lines is far quicker than making records of them, only to refuse the last.

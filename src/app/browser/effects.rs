@@ -18,45 +18,38 @@ use crate::app::worker::protocol::{Reply, Request};
 use crate::export::panel::protocol as export;
 use crate::lessons::progress;
 
+/// Carries out the effects that only the extras have.
+pub type ExtraEffects = Box<dyn FnMut(Effect)>;
+
 pub struct Effects {
     dispatch: Callback<Action>,
     engine: Channel<Request, Reply>,
-    exporter: Channel<export::Request, export::Reply>,
-    store: StoreHost,
     lessons: TabLessons,
+    load_extras: Callback<()>,
+    extras: Option<ExtraEffects>,
 }
 
 impl Effects {
-    pub fn new(dispatch: Callback<Action>) -> Self {
+    pub fn new(dispatch: Callback<Action>, load_extras: Callback<()>) -> Self {
         let from_engine = dispatch.reform(|reply: Result<Reply, _>| {
             reply.map_or_else(Action::EngineFailed, |reply| Action::EngineReplied(reply.into()))
         });
-        let from_exporter = dispatch.reform(|reply: Result<export::Reply, _>| {
-            Action::Code(reply.map_or_else(CodeAction::Failed, |reply| CodeAction::Replied(reply.into())))
-        });
         let mut engine = Channel::new(Program::Engine, from_engine);
         engine.warm_up();
-        Self {
-            store: StoreHost::new(&dispatch),
-            lessons: TabLessons::default(),
-            dispatch,
-            engine,
-            exporter: Channel::new(Program::Export, from_exporter),
-        }
+        Self { dispatch, engine, lessons: TabLessons::default(), load_extras, extras: None }
+    }
+
+    pub fn add_extras(&mut self, extras: ExtraEffects) {
+        self.extras = Some(extras);
+        self.engine.warm_up();
     }
 
     pub fn perform(&mut self, effect: Effect) {
         let dispatch = self.dispatch.clone();
         match effect {
             Effect::AskEngine(request, texts) => self.engine.send(&request, &texts),
-            Effect::AskExporter(mut request) => {
-                let texts = std::mem::take(&mut request.texts);
-                self.exporter.send(&request, &texts);
-            }
-            Effect::AskStore(request) => self.store.ask(request),
             Effect::StopEngine => self.engine.stop(),
-            Effect::StopExporter => self.exporter.stop(),
-            Effect::DiscardPython => python::discard(),
+            Effect::LoadExtras => self.load_extras.emit(()),
             Effect::KeepInTab { src, document } => self.lessons.keep(src, document),
             Effect::Fetch(url) if url.starts_with(IN_TAB) => {
                 dispatch.emit(Action::Fetched { result: self.lessons.get(&url), url })
@@ -64,9 +57,6 @@ impl Effects {
             Effect::Fetch(url) => spawn_local(async move {
                 let result = files::fetch(&url).await;
                 dispatch.emit(Action::Fetched { url, result });
-            }),
-            Effect::FetchJob(url) => spawn_local(async move {
-                dispatch.emit(Action::FetchedJob { result: job_file::fetch(&url).await.map(Box::new), url });
             }),
             Effect::Wait { milliseconds, timer } => {
                 Timeout::new(milliseconds, move || dispatch.emit(Action::Elapsed(timer))).forget();
@@ -83,13 +73,39 @@ impl Effects {
                     dispatch.emit(Action::Course(CourseAction::ProgressRefused));
                 }
             }
-            Effect::RememberInTab(memory) => storage::remember_in_tab(&memory),
-            Effect::Address { fragment, replace } => browser::show_address(&fragment, replace),
-            Effect::Copy(field) => {
-                browser::copy(field).inspect(|()| dispatch.emit(Action::Share(ShareAction::Copied(field))));
-            }
-            Effect::Print => _ = browser::window().print(),
             Effect::Fullscreen(on) => browser::present(on),
+            other => self.extras.as_mut().expect("only the extras ask for this")(other),
         }
     }
+}
+
+/// Starts the store.
+pub fn of_extras(dispatch: &Callback<Action>) -> ExtraEffects {
+    let from_exporter = dispatch.reform(|reply: Result<export::Reply, _>| {
+        Action::Code(reply.map_or_else(CodeAction::Failed, |reply| CodeAction::Replied(reply.into())))
+    });
+    let mut exporter = Channel::new(Program::Export, from_exporter);
+    let (store, dispatch) = (StoreHost::new(dispatch), dispatch.clone());
+    Box::new(move |effect| match effect {
+        Effect::AskExporter(mut request) => {
+            let texts = std::mem::take(&mut request.texts);
+            exporter.send(&request, &texts);
+        }
+        Effect::AskStore(request) => store.ask(request),
+        Effect::StopExporter => exporter.stop(),
+        Effect::DiscardPython => python::discard(),
+        Effect::FetchJob(url) => {
+            let dispatch = dispatch.clone();
+            spawn_local(async move {
+                dispatch.emit(Action::FetchedJob { result: job_file::fetch(&url).await.map(Box::new), url });
+            })
+        }
+        Effect::RememberInTab(memory) => storage::remember_in_tab(&memory),
+        Effect::Address { fragment, replace } => browser::show_address(&fragment, replace),
+        Effect::Copy(field) => {
+            browser::copy(field).inspect(|()| dispatch.emit(Action::Share(ShareAction::Copied(field))));
+        }
+        Effect::Print => _ = browser::window().print(),
+        _ => unreachable!("`perform` does the others itself"),
+    })
 }

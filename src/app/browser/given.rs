@@ -24,8 +24,7 @@ pub fn listed(list: Option<FileList>) -> Vec<web_sys::File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
 }
 
-pub fn open(list: Option<FileList>, dispatch: &Callback<Action>) {
-    let given = listed(list);
+pub fn open(given: Vec<web_sys::File>, dispatch: &Callback<Action>) {
     if !given.is_empty() {
         LAST_GIVEN.set(given);
         open_last(None, dispatch);

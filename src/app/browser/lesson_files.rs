@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use web_sys::{File, FileList};
+use web_sys::File;
 use yew::Callback;
 
 use super::{files, given, storage};
@@ -30,8 +30,8 @@ impl TabLessons {
     }
 }
 
-pub fn open_lesson(list: Option<FileList>, dispatch: &Callback<Action>) {
-    let Some(file) = given::listed(list).into_iter().next() else { return };
+pub fn open_lesson(given: Vec<File>, dispatch: &Callback<Action>) {
+    let Some(file) = given.into_iter().next() else { return };
     given::while_reading(dispatch, async move {
         let text = match file.size() > LESSON_BYTES as f64 {
             true => Err(format!("it is over the limit of {} MiB for a lesson", LESSON_BYTES >> 20)),
@@ -41,8 +41,7 @@ pub fn open_lesson(list: Option<FileList>, dispatch: &Callback<Action>) {
     });
 }
 
-pub fn add_hand_ins(list: Option<FileList>, dispatch: &Callback<Action>) {
-    let given = given::listed(list);
+pub fn add_hand_ins(given: Vec<File>, dispatch: &Callback<Action>) {
     given::while_reading(
         dispatch,
         async move { vec![Action::Desk(DeskAction::AddHandIns(read(&given).await))] },

@@ -3,6 +3,7 @@
 pub mod backup;
 mod database;
 pub mod effects;
+pub mod extras;
 pub mod files;
 pub mod given;
 pub mod job_file;

@@ -22,8 +22,9 @@ pub struct StoreHost {
 
 impl StoreHost {
     pub fn new(dispatch: &Callback<Action>) -> Self {
-        let (dispatch, writer) = (dispatch.reform(Action::Library), unique_name());
-        dispatch.emit(LibraryAction::Start { writer: writer.clone(), memory: storage::tab_memory() });
+        let writer = unique_name();
+        dispatch.emit(Action::StoreStarted { writer: writer.clone(), memory: storage::tab_memory() });
+        let dispatch = dispatch.reform(Action::Library);
         let store = Rc::new(Store::new(BrowserDatabase::default(), writer));
         let [leaving, left, hidden] = [(); 3].map(|()| store.clone());
         let refresh = dispatch.clone();

@@ -18,7 +18,7 @@ use web_sys::{
 };
 use yew::Callback;
 
-use super::{bindings, describe, script};
+use super::{bindings, describe, extras, script};
 use crate::app::state::WorkerError;
 
 /// How much text the page copies in one task, so that it stays responsive.
@@ -58,6 +58,7 @@ pub struct Channel<Request, Reply> {
 
 struct Running {
     worker: Worker,
+    has_extras: bool,
     stop_python: Function,
     _listeners: [EventListener; 2],
 }
@@ -92,7 +93,11 @@ impl<Request: Serialize, Reply: DeserializeOwned + 'static> Channel<Request, Rep
     }
 
     fn worker(&mut self) -> Result<Worker, JsValue> {
-        let running = self.running.take().map_or_else(|| self.start(), Ok)?;
+        let mut running = self.running.take().map_or_else(|| self.start(), Ok)?;
+        if let (Program::Engine, false, Some(extras)) = (self.program, running.has_extras, extras::module()) {
+            running.worker.post_message(&extras)?;
+            running.has_extras = true;
+        }
         Ok(self.running.insert(running).worker.clone())
     }
 
@@ -131,7 +136,7 @@ impl<Request: Serialize, Reply: DeserializeOwned + 'static> Channel<Request, Rep
             let not_loaded = || WorkerError::NotLoaded("its script, worker.js, did not arrive".into());
             on_error.emit(Err(message.map_or_else(not_loaded, WorkerError::Crashed)));
         });
-        Ok(Running { worker, stop_python, _listeners: [replies, errors] })
+        Ok(Running { worker, has_extras: false, stop_python, _listeners: [replies, errors] })
     }
 }
 

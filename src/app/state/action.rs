@@ -32,10 +32,19 @@ pub enum Action {
     },
     EngineReplied(Box<Reply>),
     EngineFailed(WorkerError),
+    /// With the cause.
+    ExtrasFailed(String),
     /// The time of an [`Effect::Wait`](super::Effect::Wait) is up.
     Elapsed(Timer),
     Resize(f32, f32),
     DarkMode(bool),
+    /// Whether the screen has room for the editor beside the stage.
+    RoomForEditor(bool),
+    /// With a name that no other load of the page has, and what this tab last remembered.
+    StoreStarted {
+        writer: String,
+        memory: String,
+    },
 
     /// Changes the job, as one step to undo.
     Set(Vec<Setting>),

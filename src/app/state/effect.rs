@@ -18,6 +18,7 @@ pub enum Effect {
     StopExporter,
     /// The next program gets a Python in which no code has run.
     DiscardPython,
+    LoadExtras,
     /// Fetches a URL of this origin, or a file that is kept in the tab.
     Fetch(String),
     FetchJob(String),

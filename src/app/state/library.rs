@@ -15,11 +15,6 @@ const NAME_CHARS: usize = 80;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LibraryAction {
-    /// The page has loaded. It has a name that no other load has, and what this tab last remembered.
-    Start {
-        writer: String,
-        memory: String,
-    },
     Replied(Box<Reply>),
     /// Whether the browser has promised not to clear the site's storage by itself.
     Persistent(bool),

@@ -12,6 +12,7 @@ pub mod desk;
 pub mod editor;
 pub mod effect;
 pub mod engine;
+mod extras;
 mod fetches;
 pub mod findings;
 pub mod library;

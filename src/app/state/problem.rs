@@ -30,6 +30,8 @@ pub enum Problem {
     Download(String),
     Cancelled,
     Engine(WorkerError),
+    /// With the cause.
+    Extras(String),
     ExportRefused(String),
     Exporter {
         error: WorkerError,
@@ -78,6 +80,7 @@ impl fmt::Display for Problem {
             Self::Engine(WorkerError::NotLoaded(why)) => {
                 write!(f, "The engine could not be loaded: {why}. {IF_UPDATED}")
             }
+            Self::Extras(why) => write!(f, "This part of the page could not be loaded: {why}. {IF_UPDATED}"),
             Self::Exporter { error: WorkerError::NotLoaded(why), .. } => {
                 write!(f, "The Hadoop export could not be loaded: {why}. Your job is unchanged. {IF_UPDATED}")
             }

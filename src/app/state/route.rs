@@ -118,6 +118,10 @@ impl Route {
         )
     }
 
+    pub fn needs_extras(&self) -> bool {
+        !matches!(self, Self::Home | Self::Lesson(_) | Self::Lessons { .. })
+    }
+
     pub fn has_stage(&self) -> bool {
         !matches!(self, Self::Lessons { .. } | Self::Jobs | Self::Teacher(_) | Self::Worksheet { .. })
     }

@@ -2,14 +2,14 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement};
+use web_sys::{Element, File, HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
 
-use super::{Ui, editor, jobs, keyboard, page};
-use crate::app::browser::effects::Effects;
+use super::extras::Extras;
+use super::{Ui, editor, keyboard, page};
+use crate::app::browser::effects::{Effects, ExtraEffects};
 use crate::app::browser::{self, document, window};
 use crate::app::state::course::CourseAction;
-use crate::app::state::editor::Edit;
 use crate::app::state::share::ShareAction;
 use crate::app::state::{Action, Overlay, State};
 use crate::app::worker::protocol::Reply;
@@ -21,20 +21,40 @@ const ROOM_FOR_EDITOR: &str = "(min-width: 1000px)";
 pub enum Message {
     Act(Action),
     Key(KeyboardEvent),
+    Dropped(Vec<File>),
+    Extras(&'static Extras, ExtraEffects),
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub load_extras: Callback<Callback<Result<&'static Extras, String>>>,
 }
 
 pub struct App {
     state: State,
     dispatch: Callback<Action>,
     effects: Effects,
+    extras: Option<&'static Extras>,
+    /// Files that wait for the extras.
+    dropped: Option<Vec<File>>,
     /// What had the focus before an overlay took it.
     opener: Option<Element>,
     _listeners: Vec<EventListener>,
 }
 
+impl App {
+    fn open_dropped(&mut self) {
+        if let Some(extras) = self.extras
+            && let Some(files) = self.dropped.take()
+        {
+            (extras.open_dropped)(files, &self.dispatch);
+        }
+    }
+}
+
 impl Component for App {
     type Message = Message;
-    type Properties = ();
+    type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
         let dispatch = context.link().callback(Message::Act);
@@ -65,12 +85,27 @@ impl Component for App {
         ];
         listeners
             .extend(window().match_media(DARK).ok().flatten().map(|query| watch(&query, "change", theme)));
-        let room = || Some(Action::Edit(Edit::Room(browser::matches_media(ROOM_FOR_EDITOR))));
+        let room = || Some(Action::RoomForEditor(browser::matches_media(ROOM_FOR_EDITOR)));
         listeners.push(watch(&window(), "resize", room));
-        listeners.extend(editor::files::listen_for_drops(&dispatch));
-        let effects = Effects::new(dispatch.clone());
+        listeners
+            .extend(editor::files::listen_for_drops(&dispatch, &context.link().callback(Message::Dropped)));
+        let to_page = dispatch.clone();
+        let loaded = context.link().callback(move |extras: Result<&'static Extras, _>| match extras {
+            Ok(extras) => Message::Extras(extras, (extras.effects)(&to_page)),
+            Err(why) => Message::Act(Action::ExtrasFailed(why)),
+        });
+        let effects =
+            Effects::new(dispatch.clone(), context.props().load_extras.reform(move |()| loaded.clone()));
         [room(), theme(), recall(), visit()].into_iter().flatten().for_each(|action| dispatch.emit(action));
-        Self { state: State::default(), effects, dispatch, opener: None, _listeners: listeners }
+        Self {
+            state: State::default(),
+            effects,
+            dispatch,
+            extras: None,
+            dropped: None,
+            opener: None,
+            _listeners: listeners,
+        }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
@@ -80,6 +115,21 @@ impl Component for App {
                 Some(action) => action,
                 None => return false,
             },
+            Message::Dropped(files) => {
+                self.dropped = Some(files);
+                self.open_dropped();
+                return false;
+            }
+            Message::Extras(extras, effects) => {
+                self.extras = Some(extras);
+                self.effects.add_extras(effects);
+                self.state
+                    .add_extras(extras.state)
+                    .into_iter()
+                    .for_each(|effect| self.effects.perform(effect));
+                self.open_dropped();
+                return true;
+            }
         };
         if matches!(
             action,
@@ -100,17 +150,14 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        page::view(&Ui { state: &self.state, dispatch: &self.dispatch })
+        page::view(&Ui { state: &self.state, dispatch: &self.dispatch, extras: self.extras })
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         if let Ok(Some(dialog)) = document().query_selector("dialog:not([open])") {
             _ = dialog.unchecked_into::<HtmlDialogElement>().show_modal();
         }
-        if self.state.editing().is_some() {
-            editor::settle();
-        }
-        jobs::place_focus();
+        self.extras.inspect(|extras| (extras.rendered)(&self.state));
         if let Some(opener) = self.opener.take_if(|_| self.state.overlays.current().is_none()) {
             _ = opener.unchecked_into::<HtmlElement>().focus();
         }

@@ -2,9 +2,10 @@
 
 use yew::prelude::*;
 
+use super::extras::Part;
 use super::prose::prose;
 use super::widgets::{Button, element, group, link, scrolling, text};
-use super::{Ui, editor, loading, teacher};
+use super::{Ui, loading};
 use crate::app::state::course::CourseAction;
 use crate::app::state::route::Route;
 use crate::app::state::{Action, Overlay};
@@ -28,7 +29,7 @@ pub fn lessons(ui: &Ui) -> Html {
         link("button", "#/practice".into(), "Practice", false),
         link("button", "#/sandbox".into(), "Sandbox", false),
         Button::new("Glossary", Action::Course(CourseAction::Define(String::new()))).view(ui),
-        teacher::lesson_picker(ui, "button picker"),
+        ui.extra(Part::LessonPicker("button picker")).unwrap_or_default(),
         link("button", "#/teacher".into(), "For teachers", false),
     ];
     if !progress.is_empty() {
@@ -52,7 +53,7 @@ pub fn lessons(ui: &Ui) -> Html {
         list.push(group("ol", "tiles", (first..).zip(part).map(lesson).collect()));
         first += part.len();
     }
-    parts.extend([group("div", "parts", list), editor::files::drop_zone(ui).unwrap_or_default()]);
+    parts.extend([group("div", "parts", list), ui.extra(Part::DropZone).unwrap_or_default()]);
     let busy = ui.state.fetches.is_pending(INDEX).to_string();
     html! { <main class="catalogue" aria-busy={busy}>{for parts}</main> }
 }

@@ -3,6 +3,7 @@
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use super::extras::Part;
 use super::widgets::{Button, chip, group, scrolling, table, text};
 use super::{Ui, catalogue, share};
 use crate::app::state::compose::keys;
@@ -14,17 +15,10 @@ use crate::app::worker::protocol::{PAGE_ROWS, Page, PageQuery, RecordRow};
 use crate::words::count;
 
 pub fn view(ui: &Ui) -> Html {
-    match (ui.state.overlays.current(), ui.state.overlays.query()) {
-        (Some(Overlay::Records), Some(PageQuery::Records { search, page })) => {
-            dialog(ui, "Records", records(ui, search, *page))
-        }
-        (Some(Overlay::Results), Some(PageQuery::Part { reducer, page })) => {
-            dialog(ui, "Counters and part files", results(ui, *reducer, *page))
-        }
-        (Some(Overlay::Help), _) => dialog(ui, "Help", help(ui)),
-        (Some(Overlay::Glossary), _) => dialog(ui, "Glossary", catalogue::glossary(ui)),
-        (Some(Overlay::Share), _) => dialog(ui, "Share", share::view(ui)),
-        (Some(Overlay::ResetProgress), _) => {
+    match ui.state.overlays.current() {
+        Some(Overlay::Help) => dialog(ui, "Help", help(ui)),
+        Some(Overlay::Glossary) => dialog(ui, "Glossary", catalogue::glossary(ui)),
+        Some(Overlay::ResetProgress) => {
             let lost = "Every lesson starts again, unsolved. Your code in challenges, your homework and your practice score go. Your jobs stay.";
             confirm(
                 ui,
@@ -34,12 +28,25 @@ pub fn view(ui: &Ui) -> Html {
                 Action::Course(CourseAction::ResetProgress),
             )
         }
-        (Some(Overlay::EmptyBin), _) => {
+        _ => ui.extra(Part::Dialog).unwrap_or_default(),
+    }
+}
+
+pub fn of_extras(ui: &Ui) -> Option<Html> {
+    Some(match (ui.state.overlays.current()?, ui.state.overlays.query()) {
+        (Overlay::Records, Some(PageQuery::Records { search, page })) => {
+            dialog(ui, "Records", records(ui, search, *page))
+        }
+        (Overlay::Results, Some(PageQuery::Part { reducer, page })) => {
+            dialog(ui, "Counters and part files", results(ui, *reducer, *page))
+        }
+        (Overlay::Share, _) => dialog(ui, "Share", share::view(ui)),
+        (Overlay::EmptyBin, _) => {
             let lost = "The deleted jobs and their data are removed from this browser.";
             confirm(ui, "Delete for good?", lost, "Delete for good", Action::Library(LibraryAction::EmptyBin))
         }
-        _ => html! {},
-    }
+        _ => return None,
+    })
 }
 
 fn confirm(ui: &Ui, question: &'static str, lost: &str, label: &'static str, action: Action) -> Html {

@@ -54,7 +54,7 @@ impl Visit<'_> {
                 match effect {
                     Effect::AskEngine(request, texts) => {
                         let texts = texts.iter().map(|text| text.to_string()).collect();
-                        let reply = self.worker.answer_at_once(request, texts, &mut |_| {});
+                        let reply = self.worker.answer_without_extras(request, texts, &mut |_| {});
                         actions.push_back(Action::EngineReplied(reply.into()));
                     }
                     Effect::Fetch(url) => {
@@ -78,7 +78,7 @@ impl Visit<'_> {
             let scene = &self.state.frame().ok_or("lesson 1 puts nothing on the stage")?.scene;
             drawings += &svg::paint(scene, scene, 1.0, Palette::new(dark));
         }
-        let page = page::view(&Ui { state: &self.state, dispatch: &Callback::noop() });
+        let page = page::view(&Ui { state: &self.state, dispatch: &Callback::noop(), extras: None });
         Ok(markup(html! {
             <template id={if dark { "first-picture-dark" } else { "first-picture-light" }}>
                 <div>{page}</div>

@@ -6,6 +6,9 @@ use super::Ui;
 use super::widgets::{Button, alert};
 use crate::app::state::{Action, Problem};
 
+/// What the user is told that the extras are.
+pub const EXTRAS: &str = "this part of the page";
+
 pub fn retry() -> Button {
     Button::new("Try again", Action::Retry).class("button primary")
 }
@@ -20,6 +23,13 @@ pub fn problem(ui: &Ui, problem: &Problem) -> Html {
 /// Stands on the stage, or in a list's place.
 pub fn waiting(class: &'static str, what: &str) -> Html {
     html! { <div {class} role="status"><label>{format!("Loading {what}…")}<progress /></label></div> }
+}
+
+/// Stands in for a list that is among the extras.
+pub fn list(ui: &Ui) -> Html {
+    let failure = ui.state.problem().map(|problem| alert(ui, &problem.to_string(), retry()));
+    let content = failure.unwrap_or_else(|| waiting("working in-place", EXTRAS));
+    html! { <main class="catalogue" aria-busy={ui.state.is_waiting().to_string()}>{content}</main> }
 }
 
 /// What stands in for the course's file at `url`, if that is not here.

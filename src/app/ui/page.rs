@@ -2,12 +2,9 @@
 
 use yew::prelude::*;
 
+use super::extras::Part;
 use super::widgets::{Button, alert, link, text};
-use super::{
-    Ui, catalogue, code, course, dialogs, editor, findings, header, jobs, key_strip, lens, loading, program,
-    remarks, stage, teacher, transport, worksheet,
-};
-use crate::app::state::editor::{Edit, Tab};
+use super::{Ui, catalogue, course, dialogs, header, key_strip, lens, loading, remarks, stage, transport};
 use crate::app::state::findings::FindingsAction;
 use crate::app::state::route::{Route, example_link};
 use crate::app::state::{Action, Problem};
@@ -18,9 +15,7 @@ const PINNED: &str = "This run is pinned. Now change a setting, and the new run 
 pub fn view(ui: &Ui) -> Html {
     let list = match ui.state.route() {
         Route::Lessons { .. } => Some(catalogue::lessons(ui)),
-        Route::Jobs => Some(jobs::view(ui)),
-        Route::Teacher(_) => Some(teacher::view(ui)),
-        Route::Worksheet { .. } => Some(worksheet::view(ui)),
+        route if !route.has_stage() => ui.extra(Part::List).or_else(|| Some(loading::list(ui))),
         _ => None,
     };
     if let Some(list) = list {
@@ -40,23 +35,23 @@ pub fn view(ui: &Ui) -> Html {
             {ui.state.offers(Control::Header).then(|| header::view(ui))}
             <main {class} aria-busy={if ui.state.is_waiting() { "true" } else { "false" }}>
                 {(!ui.state.offers(Control::Header)).then(|| text("h1", "unseen", "shufflescope"))}
-                {editing.filter(|_| !shows_program).map(|tab| editor::view(ui, tab))}
-                {shows_program.then(|| program::view(ui))}
-                {editor::files::drop_zone(ui)}
+                {ui.extra(Part::Editor)}
+                {ui.extra(Part::Program)}
+                {ui.extra(Part::DropZone)}
                 {ui.state.offers(Control::Settings).then(|| key_strip::view(ui))}
                 {(editing.is_none() || shows_program).then(|| remarks::view(ui))}
-                {program::chain(ui)}
-                {course::mistakes(ui)}
+                {ui.extra(Part::Chain)}
+                {ui.extra(Part::Mistakes)}
                 {alerts(ui)}
-                {findings::repaired(ui)}
+                {ui.extra(Part::Repaired)}
                 {(ui.state.awaits_change()).then(|| html! { <p class="pinned" role="status">{PINNED}</p> })}
                 <div class="scene">
                     <div class="theatre">{stage::view(ui)}{status(ui)}</div>
                     {course::board(ui).unwrap_or_default()}
-                    {(ui.state.code.is_open() && ui.state.offers(Control::Code)).then(|| code::view(ui))}
-                    {findings::panel(ui)}
+                    {ui.extra(Part::Code)}
+                    {ui.extra(Part::Finding)}
                 </div>
-                {program::excerpt(ui).filter(|_| !shows_program)}
+                {ui.extra(Part::Excerpt)}
                 {lens::view(ui)}
                 {ui.state.offers(Control::Transport).then(|| transport::view(ui))}
             </main>
@@ -87,7 +82,7 @@ fn alerts(ui: &Ui) -> Html {
             ),
             Button::new("Show why", FindingsAction::Inspect(Some(0)).into()),
         ),
-        _ if closed => editor::reminder(ui).unwrap_or_default(),
+        _ if closed => ui.extra(Part::Reminder).unwrap_or_default(),
         _ => html! {},
     }
 }
@@ -95,6 +90,9 @@ fn alerts(ui: &Ui) -> Html {
 /// Stands on the stage while a run is under way, or in place of one that never came.
 fn status(ui: &Ui) -> Html {
     let state = ui.state;
+    if state.awaits_extras() {
+        return loading::waiting("working", loading::EXTRAS);
+    }
     if let Some(url) = state.loading() {
         return loading::waiting("working", if state.route().is_course() { "the lesson" } else { url });
     }
@@ -109,13 +107,15 @@ fn status(ui: &Ui) -> Html {
             html! { <div class="working" role="status">{"Reading…"}</div> }
         }
         (None, Some(problem)) if state.shown().is_none() && state.editing().is_none() => {
-            let way_on = if state.is_embedded() || (state.can_retry() && state.job().is_some()) {
+            let way_on = if state.is_embedded()
+                || matches!(problem, Problem::Extras(_))
+                || (state.can_retry() && state.job().is_some())
+            {
                 html! {}
             } else if state.job().is_some() && state.offers(Control::Edit) {
-                let edit = Edit::Show(state.editor.fault_tab().or(Some(Tab::Data)));
-                Button::new("Edit the job", Action::Edit(edit)).class("button primary").view(ui)
+                ui.extra(Part::WayToFault).unwrap_or_default()
             } else if matches!(state.route(), Route::Lesson(_)) {
-                teacher::lesson_picker(ui, "button picker primary")
+                ui.extra(Part::LessonPicker("button picker primary")).unwrap_or_default()
             } else if matches!(state.route(), Route::HandIn(_)) {
                 link("button primary", "#/teacher".into(), "For teachers", false)
             } else if matches!(state.route(), Route::Job(_)) {

@@ -54,7 +54,7 @@ pub fn view(ui: &Ui) -> Html {
     let dispatch = ui.dispatch.clone();
     let chosen = move |event: Event| {
         let picker: HtmlInputElement = event.target_unchecked_into();
-        given::open(picker.files(), &dispatch);
+        given::open(given::listed(picker.files()), &dispatch);
         picker.set_value("");
     };
     html! {

@@ -1,9 +1,10 @@
 //! The few elements that the page repeats. Each `html!` weighs in the download, so they are shared.
 
-use web_sys::{FileList, HtmlInputElement};
+use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::Ui;
+use crate::app::browser::given;
 use crate::app::state::Action;
 use crate::scene::palette::Palette;
 use crate::scene::shape::Ink;
@@ -126,12 +127,12 @@ pub fn file_picker(
     class: &'static str,
     label: &'static str,
     only: Option<&'static str>,
-    open: fn(Option<FileList>, &Callback<Action>),
+    open: fn(Vec<File>, &Callback<Action>),
 ) -> Html {
     let dispatch = ui.dispatch.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        open(input.files(), &dispatch);
+        open(given::listed(input.files()), &dispatch);
         // Or the same file, saved again, could not be chosen again.
         input.set_value("");
     };

@@ -108,7 +108,6 @@ impl Frames {
         let shown = stage.step_shown(point);
         let example = point.picked.first().copied().or(shown.beat.focus(run).first().copied());
         let strip = KeyStrip::new(run, cutter, example.unwrap_or(0), step.phase);
-        let processes = super::processes::focus(stage, view);
         let (card, own_lens) = view.cue.as_ref().map(|cue| cue.tell(stage, point)).unzip();
         Frame {
             step: point.step,
@@ -118,7 +117,7 @@ impl Frames {
             lens: own_lens.flatten().unwrap_or(lens),
             key_span: stage.key_span(),
             card,
-            processes,
+            processes: String::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod desk;
 pub mod document;
+mod extras;
 pub mod findings;
 mod frames;
 mod pages;
@@ -12,15 +13,13 @@ pub mod summary;
 
 use std::rc::Rc;
 
-use crate::engine::{Run, writable};
-use crate::job::{File, Generator, Job, JobError};
-use crate::runner::Launching;
+use crate::engine::Run;
+use crate::input;
+use crate::job::{File, Generator, Job, JobError, ResolvedJob};
 use crate::scene::Stage;
-use crate::streaming::{self, Launcher};
-use crate::{input, results};
 use findings::Inspector;
 use frames::Frames;
-use protocol::{Reply, Request, Summary};
+use protocol::{Frame, Reply, Request, Summary, View};
 
 #[derive(Default)]
 pub struct EngineWorker {
@@ -44,100 +43,41 @@ enum Pin {
 }
 
 impl EngineWorker {
-    /// `texts` came beside the request, and `tell` hears of progress before the final reply.
-    pub async fn answer(
+    /// Answers what it takes to step through a job without code or a table. `texts` came beside the
+    /// request, and `tell` hears of progress before the final reply.
+    pub fn answer_without_extras(
         &mut self,
         request: Request,
         texts: Vec<String>,
-        launcher: &mut dyn Launcher,
         tell: &mut dyn FnMut(Reply),
     ) -> Reply {
-        if let Request::Run { document, new_texts, every_step } = request {
-            if new_texts {
-                self.texts = texts.into_iter().map(Rc::new).collect();
+        match (request, self.stages.get_mut(self.chosen)) {
+            (Request::Run { document, new_texts, every_step }, _) => {
+                outcome(self.begin_run(&document, new_texts.then_some(texts), tell).and_then(|job| {
+                    self.stages.push(stage(input::prepare_plain(&job)?, every_step, tell)?);
+                    Ok(self.end_run(job))
+                }))
             }
-            return match self.run(&document, every_step, launcher, tell).await {
-                Ok(summary) => Reply::Ran(summary),
-                Err(JobError { place, message, .. }) => Reply::Refused { place, message },
-            };
-        }
-        if let Request::Desk { document, task } = request {
-            return Reply::Desk(desk::work(&document, task, &mut Launching(launcher)).await);
-        }
-        if let (Request::Parse, [text]) = (&request, &texts[..]) {
-            return document::parse(text, tell);
-        }
-        let (Some(stage), Some(inspector)) = (self.stages.get_mut(self.chosen), &mut self.inspector) else {
-            return Reply::Done;
-        };
-        match request {
-            Request::Retell { every_step } => {
+            (Request::Retell { every_step }, Some(stage)) => {
                 stage.retell(every_step);
                 self.frames.forget_steps();
                 Reply::Retold(stage.story.bookmarks())
             }
-            Request::Show(mut view) => {
-                view.point.picked.iter_mut().for_each(|id| *id = stage.run.origin(*id));
-                let pinned =
-                    if let Pin::Earlier(before) = &mut self.pin { Some(&mut **before) } else { None };
-                Reply::Frame(self.frames.frame(stage, pinned, &view).into())
-            }
-            Request::Findings => Reply::Findings(inspector.notices(&stage.run, launcher).await),
-            Request::TryRepair { finding, earlier } => {
-                Reply::Repairs(inspector.try_repair(&stage.run, launcher, finding, &earlier).await)
-            }
-            Request::Choose(step) => {
-                self.chosen = step.min(self.stages.len() - 1);
-                self.frames.forget_steps();
-                Reply::Done
-            }
-            Request::Pin(on) => {
+            (Request::Show(mut view), Some(_)) => Reply::Frame(self.frame(&mut view).into()),
+            (Request::Pin(on), Some(_)) => {
                 self.pin = if on { Pin::Current } else { Pin::Off };
                 Reply::Done
             }
-            Request::Page(query) => Reply::Page(pages::page(stage, &query)),
-            Request::MoveSplitPoint(drag) => stage.dragged_points(drag).map_or(Reply::Done, |points| {
-                Reply::SplitPoints(
-                    points
-                        .iter()
-                        .map(|key| writable::slot_texts(key, &stage.run.records.key_types))
-                        .collect(),
-                )
-            }),
-            Request::Download => {
-                let last = &self.stages[self.stages.len() - 1].run;
-                let files = results::files(last, &inspector.review(last, launcher).await);
-                Reply::Zip(results::zip(&files).map_err(|error| error.to_string()))
-            }
-            Request::Judge(goal) => {
-                let runs: Vec<&Run> = self.stages.iter().map(|stage| &stage.run).collect();
-                Reply::Judged(goal.judge(inspector.job(), &runs, &mut Launching(launcher)).await)
-            }
-            Request::Run { .. } | Request::Desk { .. } | Request::Parse => Reply::Done,
+            _ => Reply::Done,
         }
     }
 
-    /// Where there is no Python: a program cannot be started.
-    #[cfg(any(test, feature = "first-picture"))]
-    pub fn answer_at_once(
-        &mut self,
-        request: Request,
-        texts: Vec<String>,
-        tell: &mut dyn FnMut(Reply),
-    ) -> Reply {
-        use streaming::{Batch, End, Exit};
-        struct NoPython;
-        impl Launcher for NoPython {
-            fn launch<'a>(
-                &'a mut self,
-                _: Batch<'a>,
-            ) -> std::pin::Pin<Box<dyn Future<Output = Vec<Exit>> + 'a>> {
-                Box::pin(async {
-                    vec![Exit { end: End::CannotStart("there is no Python here".into()), ..Exit::default() }]
-                })
-            }
-        }
-        crate::runner::at_once(self.answer(request, texts, &mut NoPython, tell))
+    /// There must be a run.
+    fn frame(&mut self, view: &mut View) -> Frame {
+        let stage = &mut self.stages[self.chosen];
+        view.point.picked.iter_mut().for_each(|id| *id = stage.run.origin(*id));
+        let pinned = if let Pin::Earlier(before) = &mut self.pin { Some(&mut **before) } else { None };
+        self.frames.frame(stage, pinned, view)
     }
 
     /// The job with its data in place. Generated data is kept, since it is mostly settings that change.
@@ -156,13 +96,15 @@ impl EngineWorker {
         Ok(job)
     }
 
-    async fn run(
+    fn begin_run(
         &mut self,
         document: &str,
-        every_step: bool,
-        launcher: &mut dyn Launcher,
+        new_texts: Option<Vec<String>>,
         tell: &mut dyn FnMut(Reply),
-    ) -> Result<Summary, JobError> {
+    ) -> Result<Job, JobError> {
+        if let Some(texts) = new_texts {
+            self.texts = texts.into_iter().map(Rc::new).collect();
+        }
         // The last run goes first, so that two large ones are never in memory unless one is pinned.
         if let (Some(stage), Pin::Current) = (self.stages.drain(..).nth(self.chosen), &self.pin) {
             self.pin = Pin::Earlier(Box::new(stage));
@@ -170,23 +112,23 @@ impl EngineWorker {
         self.inspector = None;
         let job = self.with_data(document, tell)?;
         self.frames.note_run(&job);
-        if job.has_code() {
-            let runs = streaming::run(&job, launcher).await?;
-            self.stages.extend(runs.into_iter().map(|run| Stage::new(run, every_step)));
-        } else {
-            let prepared = input::prepare(&job)
-                .inspect_err(|error| tell(Reply::Preview(preview::of_refused(&job, error).into())))?;
-            let stage =
-                Stage::new(Run::new(prepared.job, &mut |work| tell(summary::progress(work)))?, every_step);
-            tell(Reply::Preview(preview::of_run(&stage, prepared.table.as_ref()).into()));
-            self.stages.push(stage);
-        }
-        self.chosen = self.stages.len() - 1;
-        let (last, earlier) = self.stages.split_last_mut().expect("a document has a job");
-        crate::findings::wanted::lines(&job, &last.run).iter().for_each(|lines| last.want(lines));
-        let earlier = earlier.iter().map(|stage| summary::of(stage, true)).collect();
-        let summary = Summary { earlier, ..summary::of(last, job.has_code()) };
-        self.inspector = Some(Inspector::new(job));
-        Ok(summary)
+        Ok(job)
     }
+
+    /// Once the `stages` are there.
+    fn end_run(&mut self, job: Job) -> Summary {
+        self.chosen = self.stages.len() - 1;
+        let last = &mut self.stages[self.chosen];
+        crate::findings::wanted::lines(&job, &last.run).iter().for_each(|lines| last.want(lines));
+        self.inspector = Some(Inspector::new(job));
+        summary::of(last)
+    }
+}
+
+fn stage(job: ResolvedJob, every_step: bool, tell: &mut dyn FnMut(Reply)) -> Result<Stage, JobError> {
+    Ok(Stage::new(Run::new(job, &mut |work| tell(summary::progress(work)))?, every_step))
+}
+
+fn outcome(run: Result<Summary, JobError>) -> Reply {
+    run.map_or_else(|JobError { place, message, .. }| Reply::Refused { place, message }, Reply::Ran)
 }

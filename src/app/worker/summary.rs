@@ -19,22 +19,27 @@ pub fn progress(work: Work) -> Reply {
     Reply::Working { doing: doing.into(), percent }
 }
 
-pub fn of(stage: &Stage, has_code: bool) -> Summary {
+pub fn of(stage: &Stage) -> Summary {
     let run = &stage.run;
     let counters = run.counters.named().map(|(name, count)| (name.into(), count as i64));
-    let own =
-        streaming::user_counters(run).into_iter().map(|it| (format!("{}: {}", it.group, it.name), it.amount));
     Summary {
         marks: stage.story.bookmarks(),
         records: run.mapped(),
         map_tasks: run.map_tasks.len(),
-        counters: counters.into_iter().chain(own).collect(),
+        counters: counters.into(),
         split_points: run.split_points.clone(),
         failure: run.failure.as_ref().map(|failure| failure.message()),
         part_names: run.parts().map(|(name, _)| name).collect(),
-        command: has_code.then(|| command(run)),
+        command: None,
         earlier: Vec::new(),
     }
+}
+
+/// Adds what only a job with code has.
+pub fn with_code(mut summary: Summary, run: &Run) -> Summary {
+    let own = streaming::user_counters(run).into_iter();
+    summary.counters.extend(own.map(|it| (format!("{}: {}", it.group, it.name), it.amount)));
+    Summary { command: Some(command(run)), ..summary }
 }
 
 fn command(run: &Run) -> Command {

@@ -17,7 +17,6 @@ use crate::control::Control;
 impl State {
     pub(super) fn library_action(&mut self, action: LibraryAction) {
         match action {
-            LibraryAction::Start { writer, memory } => self.library.start(writer, &memory),
             LibraryAction::Replied(reply) => {
                 self.library.received(*reply).into_iter().for_each(|answer| self.store_answered(answer));
             }

@@ -13,6 +13,11 @@ use crate::job::reader::{Read, parse_json};
 impl State {
     /// An action that is not allowed is ignored, and has no button.
     pub fn allows(&self, action: &Action) -> bool {
+        // An action that waits for the extras is asked about again when they come.
+        self.extras.is_none_or(|extras| (extras.allows)(self, action))
+    }
+
+    pub(super) fn allows_where_embedded(&self, action: &Action) -> bool {
         match action {
             Action::Set(changes) => self.may_change(|job| settings::apply(job, changes.clone())),
             Action::Findings(FindingsAction::Repair) => self.allows_repair(self.findings.chosen()),

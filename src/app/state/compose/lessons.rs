@@ -125,6 +125,8 @@ impl State {
     }
 
     pub(super) fn turn_to_card(&mut self, position: usize) {
+        // What still waits for the extras was meant for the card that is being left.
+        self.extras_wait.take_held();
         if let (Some(lesson), Some(job)) = (self.course.lesson_mut(), self.history.job()) {
             lesson.keep_experiment(job);
         }

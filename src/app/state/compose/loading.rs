@@ -18,7 +18,7 @@ impl State {
             Some(Problem::Fetch { url, .. }) => {
                 self.route.lesson_source().or(self.route.source()) == Some(url) && !url.starts_with(IN_TAB)
             }
-            Some(Problem::Engine(WorkerError::NotLoaded(_))) => true,
+            Some(Problem::Engine(WorkerError::NotLoaded(_)) | Problem::Extras(_)) => true,
             Some(Problem::Engine(_)) => self.shown().is_none(),
             _ => false,
         }
@@ -31,8 +31,15 @@ impl State {
         match (self.problem.take_if(|_| curable), self.route.lesson_source()) {
             (Some(Problem::Fetch { url, .. }), Some(_)) => self.effects.push(Effect::Fetch(url)),
             (Some(Problem::Fetch { url, .. }), _) => self.effects.push(Effect::FetchJob(url)),
+            (Some(Problem::Extras(_)) | None, _) => {}
             (Some(_), _) => self.engine.run_again(),
-            (None, _) => {}
+        }
+    }
+
+    /// Whatever waits for extras that did not load is given up.
+    pub(super) fn dismiss(&mut self) {
+        if let Some(Problem::Extras(_)) = self.problem.take() {
+            self.extras_wait.take_held();
         }
     }
 }

@@ -4,6 +4,7 @@
 mod documents;
 mod editing;
 mod embedding;
+pub mod extras;
 mod inspection;
 pub mod keys;
 mod lessons;
@@ -24,24 +25,25 @@ use super::desk::Desk;
 use super::editor::Editor;
 use super::effect::{Effect, Timer};
 use super::engine::{EngineClient, ShownRun};
+use super::extras::ExtrasWait;
 use super::fetches::Fetches;
 use super::findings::Findings;
 use super::library::Library;
 use super::open_lesson::OpenLesson;
-use super::overlay::Overlays;
+use super::overlay::{Overlay, Overlays};
 use super::player::Player;
 use super::problem::Problem;
 use super::program::ProgramPane;
 use super::remark::Remark;
 use super::route::Route;
 use super::screen::Screen;
-use super::settings::{self, Setting};
 use super::share::Share;
 use crate::app::document::History;
-use crate::app::worker::protocol::{Frame, Request};
+use crate::app::worker::protocol::Frame;
 use crate::control::Control;
 use crate::job::Job;
-use crate::scene::outlines::{self, Outlines};
+use crate::scene::outlines;
+use extras::Extras;
 
 #[derive(Default)]
 pub struct State {
@@ -67,6 +69,8 @@ pub struct State {
     /// What went wrong, until it is dismissed or a run succeeds.
     problem: Option<Problem>,
     remark: Option<Remark>,
+    extras: Option<&'static Extras>,
+    extras_wait: ExtrasWait,
     effects: Vec<Effect>,
 }
 
@@ -78,53 +82,28 @@ impl State {
         match action {
             _ if !self.allows(&action) => {}
             Action::Visit(fragment) => self.visit(fragment),
-            Action::Fetched { url, result } if url == outlines::FILE => {
-                self.save_picture_with(&Outlines::parse(&result.unwrap_or_default()));
-            }
-            Action::Fetched { url, result } => self.fetched(url, result),
-            Action::FetchedJob { url, result } => self.fetched_job(url, result),
+            Action::Fetched { url, result } if url != outlines::FILE => self.fetched(url, result),
             Action::EngineReplied(reply) => self.engine_replied(*reply),
             Action::EngineFailed(error) => self.engine_failed(error),
+            Action::ExtrasFailed(why) => self.extras_failed(why),
             Action::Elapsed(Timer::Playback(wait)) => self.play_on(wait),
-            Action::Elapsed(Timer::Typing(wait)) => self.editor.end_pause(wait),
-            Action::Elapsed(Timer::UndoStep(wait)) => self.editor.end_step_after(wait),
-            Action::Elapsed(Timer::Marking(task)) => {
-                if self.desk.time_is_up(task) {
-                    self.restart_engine();
-                }
-            }
             Action::Resize(width, height) => self.screen.resize(width, height),
             Action::DarkMode(dark) => self.screen.set_dark(dark),
-            Action::Set(settings) => self.set(|_| settings),
-            Action::SampleSize { size, keys } => {
-                self.set(|job| settings::sample_size(job, size, keys).into_iter().collect())
-            }
-            Action::DrawAgain => self.set(|job| settings::another_sample(job).into_iter().collect()),
-            Action::ShuffleTies => self.set(|job| vec![Setting::TieSeed(settings::another_tie_seed(job))]),
-            Action::DropSplitPoint(drag) => self.engine.queue(Request::MoveSplitPoint(drag)),
-            Action::Undo => self.undo(),
-            Action::Redo => self.redo(),
+            Action::RoomForEditor(has_room) => self.editor.set_room(has_room),
+            Action::StoreStarted { writer, memory } => self.library.start(writer, &memory),
             Action::Pin(on) => self.pin(on),
             Action::Cancel => self.cancel(),
             Action::Player(movement) => self.play(movement),
-            Action::Findings(action) => self.findings_action(action),
             Action::Course(action) => self.course_action(action),
-            Action::Desk(action) => self.desk_action(action),
-            Action::Code(action) => self.code_action(action),
-            Action::Edit(edit) => self.editor_action(edit),
-            Action::Program(action) => self.program_action(action),
-            Action::Share(action) => self.share_action(action),
-            Action::Library(action) => self.library_action(action),
-            Action::Open(Some(overlay)) => self.overlays.open(overlay),
+            Action::Open(Some(overlay)) if !matches!(overlay, Overlay::Records | Overlay::Results) => {
+                self.overlays.open(overlay)
+            }
             Action::Open(None) => self.overlays.close(),
-            Action::TurnPage(query) => self.overlays.turn_page(query),
             Action::Present(on) => self.present(on),
-            Action::Dismiss => self.problem = None,
+            Action::Dismiss => self.dismiss(),
             Action::Retry => self.retry(),
             Action::DismissRemark => self.remark = None,
-            Action::DownloadResults => self.engine.queue_after_run(Request::Download),
-            Action::DownloadFailed(why) => self.problem = Some(Problem::Download(why)),
-            Action::SavePicture => self.save_picture(),
+            other => self.leave_to_extras(other),
         }
         self.settle()
     }
@@ -134,10 +113,13 @@ impl State {
         if self.effects.contains(&Effect::StopEngine) {
             self.desk.forget_task();
         }
-        self.editor.follow(self.history.current());
-        self.ask_engine();
-        self.update_code_panel();
-        self.keep_work();
+        match self.extras {
+            Some(extras) => (extras.settle)(self),
+            None => {
+                self.ask_engine();
+                self.load_extras();
+            }
+        }
         self.effects.extend(self.course.keep_progress(self.history.job()));
         self.fetches.track(&mut self.effects);
         std::mem::take(&mut self.effects)
@@ -185,6 +167,7 @@ impl State {
             || self.engine.is_waiting()
             || self.editor.is_reading()
             || self.loading().is_some()
+            || self.awaits_extras()
             || self.library.is_waiting()
     }
 

@@ -30,6 +30,7 @@ impl State {
         self.overlays.close();
         self.hidden.clear();
         self.library.navigated();
+        self.extras_wait.take_held();
         (self.address, self.remark) = (fragment, None);
         // Where the editor covers the stage, it would hide what has just been opened.
         if !self.editor.has_room() {
@@ -41,19 +42,30 @@ impl State {
         if self.course.leave() || !may_fail {
             self.close_job();
         }
-        if !self.route.is_course() && !self.is_embedded() {
-            self.library.recover(&mut self.effects);
-        }
         if self.route.is_course() {
             self.effects.extend(self.course.fetch_index());
         }
+        if let Route::Link { query, embedded: true } = &self.route {
+            self.hidden = link::hidden(query);
+            self.hidden.extend(NOT_EMBEDDED);
+        }
+        match (&self.route, self.extras) {
+            (Route::Lesson(src), _) => self.effects.push(Effect::Fetch(src.clone())),
+            (Route::Lessons { glossary: true }, _) => self.course_action(CourseAction::Define(String::new())),
+            (_, Some(extras)) => (extras.open_route)(self),
+            (_, None) => {}
+        }
+    }
+
+    /// Opens what the address names, unless that is a lesson or their list.
+    pub(super) fn open_route(&mut self) {
+        if !self.route.is_course() && !self.is_embedded() {
+            self.library.recover(&mut self.effects);
+        }
         match self.route.clone() {
-            Route::Lesson(src) | Route::Teacher(Some(src)) | Route::Worksheet { src, .. } => {
-                self.effects.push(Effect::Fetch(src))
-            }
+            Route::Teacher(Some(src)) | Route::Worksheet { src, .. } => self.effects.push(Effect::Fetch(src)),
             Route::HandIn(row) => self.open_hand_in(row),
-            Route::Lessons { glossary: true } => self.course_action(CourseAction::Define(String::new())),
-            Route::Lessons { glossary: false } | Route::Teacher(None) | Route::Home => {}
+            Route::Lesson(_) | Route::Lessons { .. } | Route::Teacher(None) | Route::Home => {}
             Route::Practice(seed) => {
                 let card = self.course.open_practice(seed);
                 self.turn_to_card(card);
@@ -62,7 +74,7 @@ impl State {
             Route::Sandbox => self.library.request_open(None, &mut self.effects),
             Route::Job(id) => self.library.request_open(Some(id), &mut self.effects),
             Route::Jobs => self.change_list(None),
-            Route::Link { query, embedded } => self.visit_link(&query, embedded),
+            Route::Link { query, .. } => self.visit_link(&query),
             Route::Unknown(_) => {
                 self.problem = Some(Problem::UnknownAddress);
             }
@@ -83,11 +95,7 @@ impl State {
         }
     }
 
-    fn visit_link(&mut self, query: &str, embedded: bool) {
-        if embedded {
-            self.hidden = link::hidden(query);
-            self.hidden.extend(NOT_EMBEDDED);
-        }
+    fn visit_link(&mut self, query: &str) {
         match link::unpack(query) {
             Ok((job, pinned)) => {
                 self.open_job(job, Position::parse(query));

@@ -1,6 +1,7 @@
 //! What the engine is asked, and where its replies go.
 
 use super::State;
+use crate::app::state::action::Action;
 use crate::app::state::effect::Effect;
 use crate::app::state::engine::same_job;
 use crate::app::state::problem::{Problem, WorkerError};
@@ -22,6 +23,9 @@ impl State {
     }
 
     pub(super) fn ask_engine(&mut self) {
+        if !self.can_run() {
+            return;
+        }
         if !self.program.holds(self.job()) {
             self.engine.follow(self.history.job());
         }
@@ -31,13 +35,10 @@ impl State {
         self.follow_card_to_its_job();
         let view = self.view();
         self.engine.send_next(view, self.overlays.query(), self.player.every_step(), &mut self.effects);
-        if let Some(request) = self.request_when_idle().or_else(|| self.desk_request()) {
-            self.effects.push(self.engine.send(request));
-        }
     }
 
     /// The verdict on a challenge and the findings wait until the picture is up.
-    fn request_when_idle(&mut self) -> Option<Request> {
+    pub(super) fn request_when_idle(&mut self) -> Option<Request> {
         let job = self.shown().filter(|_| self.engine.is_ready())?.job.clone();
         let findings = self
             .findings
@@ -81,7 +82,6 @@ impl State {
         self.engine.received(&reply);
         let on_stage = self.shown().is_some();
         match reply {
-            Reply::Preview(preview) if self.engine.is_running_wanted() => self.editor.set_preview(*preview),
             Reply::Ran(summary) => self.ran(summary),
             Reply::Refused { place, message } => self.refused(JobError::new(place, message)),
             Reply::Retold(marks) if on_stage => {
@@ -92,8 +92,17 @@ impl State {
                 self.effects.extend(self.player.dwell(&frame));
                 self.engine.show_frame(*frame);
             }
+            Reply::Retold(_) | Reply::Frame(_) | Reply::Working { .. } | Reply::Done => {}
+            other => self.leave_to_extras(Action::EngineReplied(other.into())),
+        }
+    }
+
+    /// The replies to what only the extras ask.
+    pub(super) fn engine_answered_extras(&mut self, reply: Reply) {
+        match reply {
+            Reply::Preview(preview) if self.engine.is_running_wanted() => self.editor.set_preview(*preview),
             Reply::Findings(notices) => self.found(notices),
-            Reply::Repairs(repairs) if on_stage => self.findings.tried(repairs),
+            Reply::Repairs(repairs) if self.shown().is_some() => self.findings.tried(repairs),
             Reply::Judged(verdict) => {
                 self.course.lesson_mut().into_iter().for_each(|lesson| lesson.judged(verdict.clone()))
             }

@@ -57,8 +57,6 @@ impl Tab {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Whether the screen has room for the editor beside the stage.
-    Room(bool),
     Show(Option<Tab>),
     Set(Vec<Change>),
     /// A field's text, and the change that it stands for.
@@ -254,6 +252,10 @@ impl Editor {
         self.tab = None;
     }
 
+    pub fn set_room(&mut self, has_room: bool) {
+        self.has_room = has_room;
+    }
+
     pub fn set_preview(&mut self, preview: Preview) {
         self.preview = preview;
     }
@@ -294,7 +296,6 @@ impl Editor {
 
     fn apply(&mut self, edit: Edit) -> Option<Outcome> {
         match edit {
-            Edit::Room(has_room) => self.has_room = has_room,
             Edit::Show(tab) => self.show(tab),
             Edit::Set(changes) => {
                 changes.into_iter().for_each(|change| self.change(change));

@@ -4,6 +4,7 @@ mod code;
 mod course;
 mod documents;
 mod editor;
+mod extras;
 mod findings;
 mod homework;
 mod links;
@@ -31,6 +32,7 @@ pub struct Harness {
     pub state: State,
     pub tab: tab::BrowserTab,
     worker: EngineWorker,
+    has_extras: bool,
     /// Replies that have not been delivered yet.
     replies: VecDeque<Action>,
     /// The effects that have no part in the conversation.
@@ -73,7 +75,10 @@ impl Harness {
                 Effect::AskEngine(request, texts) => {
                     let texts = texts.iter().map(|text| text.to_string()).collect();
                     let mut tell = |reply| self.replies.push_back(Action::EngineReplied(Box::new(reply)));
-                    let reply = self.worker.answer_at_once(request, texts, &mut tell);
+                    let reply = match self.has_extras {
+                        true => self.worker.answer_at_once(request, texts, &mut tell),
+                        false => self.worker.answer_without_extras(request, texts, &mut tell),
+                    };
                     tell(reply);
                 }
                 Effect::Wait { timer: timer @ Timer::Typing(_), .. } => {
@@ -87,6 +92,7 @@ impl Harness {
                     let result = served(&url).map(|document| Job::parse(&document).unwrap().into());
                     self.replies.push_back(Action::FetchedJob { url, result });
                 }
+                Effect::LoadExtras if !self.tab.withholds_extras => self.add_extras(),
                 Effect::StopEngine => (self.worker, self.replies) = Default::default(),
                 other => self.effects.extend(self.tab.perform(other)),
             }

@@ -8,6 +8,7 @@ use std::task::{Context, Waker};
 
 use super::Harness;
 use super::profile::Profile;
+use crate::app::state::compose::extras::EXTRAS;
 use crate::app::state::course::CourseAction;
 use crate::app::state::library::LibraryAction;
 use crate::app::state::{Action, Effect};
@@ -27,6 +28,8 @@ pub struct BrowserTab {
     replies: Rc<RefCell<Vec<Reply>>>,
     /// The store works only when it is told to.
     pub slow: bool,
+    /// The extras come only when they are added by hand.
+    pub withholds_extras: bool,
 }
 
 impl Default for BrowserTab {
@@ -52,6 +55,7 @@ impl BrowserTab {
             running: None,
             replies: Rc::default(),
             slow: false,
+            withholds_extras: false,
         }
     }
 
@@ -99,16 +103,18 @@ impl BrowserTab {
 impl Harness {
     /// A page that has loaded in `tab`. It has no stage yet, so it draws nothing.
     pub fn load(tab: BrowserTab, fragment: &str) -> Self {
-        let start = LibraryAction::Start { writer: tab.writer.clone(), memory: tab.memory.clone() };
         let progress = tab.profile.local(progress::KEY).map(CourseAction::LoadProgress);
         let mut page = Self { tab, ..Self::default() };
-        progress
-            .map(Action::Course)
-            .into_iter()
-            .chain([Action::Library(start)])
-            .for_each(|action| page.act(action));
+        progress.into_iter().for_each(|progress| page.act(Action::Course(progress)));
         page.visit(fragment);
         page
+    }
+
+    pub fn add_extras(&mut self) {
+        self.begin(Action::StoreStarted { writer: self.tab.writer.clone(), memory: self.tab.memory.clone() });
+        self.has_extras = true;
+        let effects = self.state.add_extras(&EXTRAS);
+        self.perform(effects);
     }
 
     pub fn in_profile(profile: &Profile, fragment: &str) -> Self {

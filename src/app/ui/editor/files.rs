@@ -76,7 +76,7 @@ fn paste(event: &Event, index: usize, dispatch: &Callback<Action>) -> Option<()>
     let (area, pasted) =
         (event.target_unchecked_into::<HtmlTextAreaElement>(), clipboard.get_data("text").ok()?);
     if clipboard.files().is_some_and(|files| files.length() > 0) && pasted.is_empty() {
-        given::open(clipboard.files(), dispatch);
+        given::open(given::listed(clipboard.files()), dispatch);
     } else if pasted.len() > limits::TYPED_BYTES && !area.read_only() {
         let old = JsString::from(area.value());
         let (before, after) = (
@@ -95,9 +95,12 @@ fn paste(event: &Event, index: usize, dispatch: &Callback<Action>) -> Option<()>
 }
 
 /// Lets files be dropped anywhere on the page.
-pub fn listen_for_drops(dispatch: &Callback<Action>) -> [EventListener; 3] {
+pub fn listen_for_drops(
+    dispatch: &Callback<Action>,
+    dropped: &Callback<Vec<web_sys::File>>,
+) -> [EventListener; 3] {
     ["dragover", "dragleave", "drop"].map(|kind| {
-        let dispatch = dispatch.clone();
+        let (dispatch, dropped) = (dispatch.clone(), dropped.clone());
         let options = EventListenerOptions::enable_prevent_default();
         EventListener::new_with_options(&window(), kind, options, move |event| {
             let event: &DragEvent = event.unchecked_ref();
@@ -110,16 +113,18 @@ pub fn listen_for_drops(dispatch: &Callback<Action>) -> [EventListener; 3] {
                 dispatch.emit(Action::from(FileAction::Hovering(kind == "dragover")));
             }
             if kind == "drop" {
-                match Route::parse(&window().location().hash().unwrap_or_default()) {
-                    Route::Teacher(Some(_)) => lesson_files::add_hand_ins(load.files(), &dispatch),
-                    Route::Teacher(None) | Route::Lessons { .. } => {
-                        lesson_files::open_lesson(load.files(), &dispatch)
-                    }
-                    _ => given::open(load.files(), &dispatch),
-                }
+                dropped.emit(given::listed(load.files()));
             }
         })
     })
+}
+
+pub fn open_dropped(files: Vec<web_sys::File>, dispatch: &Callback<Action>) {
+    match Route::parse(&window().location().hash().unwrap_or_default()) {
+        Route::Teacher(Some(_)) => lesson_files::add_hand_ins(files, dispatch),
+        Route::Teacher(None) | Route::Lessons { .. } => lesson_files::open_lesson(files, dispatch),
+        _ => given::open(files, dispatch),
+    }
 }
 
 pub fn drop_zone(ui: &Ui) -> Option<Html> {

@@ -119,6 +119,12 @@ pub fn reminder(ui: &Ui) -> Option<Html> {
         .then(|| alert(ui, words, show))
 }
 
+/// For a job that has never run.
+pub fn way_to_fault(ui: &Ui) -> Html {
+    let edit = Edit::Show(ui.state.editor.fault_tab().or(Some(Tab::Data)));
+    button("Edit the job", edit).class("button primary").view(ui)
+}
+
 fn capitalized(message: &str) -> String {
     let mut letters = message.chars();
     // A message may start with a file's name, which has to stay as it is.
