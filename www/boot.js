@@ -194,10 +194,10 @@
 
   // Offline
 
-  /** Stores the site, once the first view has had the network to itself. */
+  /** Stores the site, once the first view and the extras have had the network to themselves. */
   async function keepOffline() {
     do await pause(500);
-    while (app.querySelector('[aria-busy="true"]'));
+    while (app.querySelector('[aria-busy="true"]') || !performance.getEntriesByName(`${CODE}extras.wasm`).length);
     // The service worker was not there to see which of the host's own files, and of Python's, this visit opened.
     navigator.serviceWorker.oncontrollerchange = () => {
       const seen = new Set(performance.getEntriesByType("resource").map(({ name }) => name));

@@ -157,7 +157,11 @@ impl Counters {
             map_input_records: run.map_tasks.iter().map(|task| task.lines).sum(),
             map_output_records: run.mapped().into(),
             // Without reducers nothing is serialized for a shuffle.
-            map_output_bytes: if run.job.reducers > 0 { run.records.start(run.mapped()) as u64 } else { 0 },
+            map_output_bytes: if run.job.reducers > 0 {
+                run.map_tasks.iter().map(|task| task.bytes).sum()
+            } else {
+                0
+            },
             // Each pass reads what the one before it wrote.
             combine_input_records: (run.sorted.ids.len() + combined - run.spills().ids.len()) as u64,
             combine_output_records: combined as u64,

@@ -138,7 +138,14 @@ impl Run {
     /// Map output records per reducer in this run.
     pub fn loads(&self) -> Vec<u32> {
         let mut loads = vec![0; self.job.reducers as usize];
-        batches::for_each(self.partitions.iter(), |&reducer| loads[usize::from(reducer)] += 1);
+        // A job that fails in the map has no sorted runs to measure.
+        if self.sorted.ids.is_empty() {
+            batches::for_each(self.partitions.iter(), |&reducer| loads[usize::from(reducer)] += 1);
+        } else {
+            (0..)
+                .zip(self.sorted.ranges())
+                .for_each(|(run, (_, ids))| loads[run % self.sorted.reducers] += ids.len() as u32);
+        }
         loads
     }
 

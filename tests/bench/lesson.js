@@ -79,13 +79,16 @@ export async function download(site) {
   const page = await site.newPage();
   const paths = new Set();
   page.on("request", (request) => paths.add(request.url().slice(site.url.length).split(/[#?]/)[0]));
+  await page.route(/extras\.wasm$/, (route) => route.abort());
   await page.goto(`${site.url}index.html#/lesson/1`);
   await settled(page);
+  await press(page, "Next");
   await page.waitForLoadState("networkidle");
   await page.context().close();
   const sizes = [...paths].map((path) => [path, gzipSync(readFileSync(`${ROOT}dist/${path}`)).length / 1000]);
   const sum = (wanted) => sizes.filter(([path]) => wanted.test(path)).reduce((sum, [, size]) => sum + size, 0);
-  const [wasm, fonts, all] = [sum(/\.wasm$/), sum(/\.woff2$/), sum(/./)];
-  const row = [...[wasm, fonts, all - wasm - fonts, all].map((size) => figure(size)), verdict(all, 800)];
-  table("Opening lesson 1, in kB gzipped", ["wasm", "fonts", "the rest", "in all", "target: 800"], [row]);
+  const [wasm, fonts, extras] = [sum(/app_bg\.wasm$/), sum(/\.woff2$/), sum(/extras\.wasm$/)];
+  const all = sum(/./) - extras;
+  const row = [...[wasm, fonts, all - wasm - fonts, all].map((size) => figure(size)), verdict(all, 800), figure(extras)];
+  table("Opening lesson 1, in kB gzipped", ["wasm", "fonts", "the rest", "in all", "target: 800", "the extras, afterwards"], [row]);
 }

@@ -54,7 +54,8 @@ impl Batch {
 
         let driver = export::listing(job).pop().unwrap().name;
         // Room for a single spill, as the engine has, and no more: every map task allocates it.
-        let buffer_bytes = 2 * (run.records.byte_count() + 16 * run.records.len() as usize);
+        let buffer_bytes =
+            2 * ((0..run.records.len()).map(|id| run.records.record(id).len() + 16).sum::<usize>());
         let settings = json!({
             "driver": format!("shuffle.{}", driver.trim_end_matches(".java")),
             "api": job.api,

@@ -21,6 +21,7 @@ async function start(t, screen) {
 
 const sees = (selector) => (page) => page.locator(selector).first().waitFor();
 const openCode = (page) => settled(page).then(() => button(page, "Hadoop code").click());
+const openRecords = (page) => settled(page).then(() => button(page, "Records").click());
 const openGlossary = (page) => button(page, "Glossary").click();
 
 /** Each thing that loads: its file, how it is asked for, what the page says meanwhile, and how to tell that it came. */
@@ -29,6 +30,9 @@ const LOADS = {
   "the bindings": { file: /app\.js/, at: JOB, named: /engine/, cause: /app\.js did not arrive|nothing for 10 seconds/ },
   "the wasm": { file: /app_bg/, at: JOB, named: /engine/ },
   "worker.js": { file: /\/worker\.js/, at: JOB, says: /Starting/, named: /engine/, cause: /script.*not arrive/ },
+  "the extras, for a job": { file: /extras/, at: JOB, says: /Loading this part/, named: /This part of the page/ },
+  "the extras, for a list": { file: /extras/, at: "#/jobs", says: /Loading this part/, named: /This part of the page/, came: sees(".no-jobs") },
+  "the extras, for a press": { file: /extras/, at: "#/lesson/2", ask: openRecords, says: /Loading this part/, named: /This part of the page/, came: sees("dialog td") },
   "a lesson": { file: /lessons\/2/, at: "#/lesson/2", says: /Loading the lesson/, named: /lessons\/2\.json/ },
   "a job": { file: /word-count/, at: JOB, says: /Loading jobs\/word-count/, named: /word-count\.json/ },
   "the sandbox's example": { file: /jobs\//, at: "#/sandbox", says: /Loading jobs/, named: /jobs\// },
@@ -113,6 +117,21 @@ test("a job that does not come leaves the one on the stage working", async (t) =
   await press(page, "Next");
   const came = () => page.getByRole("heading", { name: /Mean/i }).waitFor();
   await assertRecovers(page, { named: /mean\.json/, came }, /503/, () => (host.broken = undefined));
+});
+
+test("a file that is dropped before the extras have come is opened when they do", async (t) => {
+  const { host, page, go } = await start(t);
+  const release = host.hold(/extras/);
+  await go("#/lessons");
+  await page.locator(".tile").first().waitFor();
+  await page.evaluate(async () => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([await (await fetch("lessons/3.json")).blob()], "mine.json"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+  });
+  release();
+  await page.locator(".stage svg text").first().waitFor();
+  assert.match(page.url(), /#\/lesson\?src=tab:/);
 });
 
 test("a file that hangs does not hold up the page that one goes to instead", async (t) => {

@@ -38,12 +38,22 @@ test("the first picture takes at most 80 kB gzipped, and no wasm", async (t) => 
   assertWithin(t, 80_000, files, ["index.html", "boot.js", ".woff2"]);
 });
 
-// The target is 800 kB, and is missed: see docs/performance.md. This only keeps the download from growing.
-test("any lesson without Python can be stepped after at most 1,350 kB gzipped", async (t) => {
+test("any lesson without Python can be stepped through after at most 800 kB gzipped", async (t) => {
   const visits = [];
-  for (const lesson of LESSONS) visits.push(await downloads(`#/lesson/${lesson}`, (page) => settled(page).then(() => press(page, "Next"))));
+  host.hold(/extras\.wasm$/);
+  for (const lesson of LESSONS) {
+    const stepThrough = async (page) => {
+      await settled(page);
+      await press(page, "Next");
+      await page.keyboard.press("End");
+      await page.locator(".lens.challenge").waitFor();
+      assert.deepEqual(page.faults, []);
+    };
+    visits.push(await downloads(`#/lesson/${lesson}`, stepThrough));
+  }
+  host.delay = () => {};
   const largest = visits.reduce((a, b) => (total(b) > total(a) ? b : a));
-  assertWithin(t, 1_350_000, largest, [".wasm", "worker.js", ".woff2"]);
+  assertWithin(t, 800_000, largest, ["app_bg.wasm", "worker.js", ".woff2"]);
 });
 
 test("a lesson fetches nothing of the sandbox, the export or Python, and the export comes when it is opened", async () => {

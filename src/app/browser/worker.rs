@@ -1,9 +1,10 @@
 //! The channel between the page and any of its workers: both ends.
 //!
-//! A message is a list of byte arrays: the request or reply, then any texts. `worker.js` loads the
-//! worker's program, and passes each request on to it.
+//! A message is an array of bytes: a reply, a request with the lengths of its texts, or a piece of those
+//! texts. `worker.js` loads the worker's program, and passes the page's messages on to it.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -22,7 +23,9 @@ use super::{bindings, describe, extras, script};
 use crate::app::state::WorkerError;
 
 /// How much text the page copies in one task, so that it stays responsive.
-const PIECE_BYTES: usize = 8 << 20;
+const TASK_BYTES: usize = 8 << 20;
+/// The worker takes in one piece while the page copies the next.
+const PIECE_BYTES: usize = 1 << 20;
 
 /// How long a worker's scripts may take to arrive. `worker.js` itself watches the download of any wasm.
 const LOADING_SECONDS: u32 = 10;
@@ -81,8 +84,11 @@ impl<Request: Serialize, Reply: DeserializeOwned + 'static> Channel<Request, Rep
     }
 
     pub fn send(&mut self, request: &Request, texts: &[Rc<String>]) {
-        let posted =
-            self.worker().and_then(|worker| Outgoing::new(worker, pack(request), texts).copy_and_post());
+        let lengths: Vec<usize> = texts.iter().map(|text| text.len()).collect();
+        let posted = self.worker().and_then(|worker| {
+            post(&worker, &pack(&(request, lengths)))?;
+            post_texts(worker, texts.iter().cloned().collect(), 0)
+        });
         if let Err(error) = posted {
             self.on_reply.emit(Err(WorkerError::Crashed(describe(&error))));
         }
@@ -127,8 +133,8 @@ impl<Request: Serialize, Reply: DeserializeOwned + 'static> Channel<Request, Rep
             if let Some(why) = message.as_string() {
                 on_reply.emit(Err(WorkerError::NotLoaded(why)));
             } else if !message.is_null() {
-                let reply = unpack(event).next().and_then(|bytes| postcard::from_bytes(&bytes).ok());
-                on_reply.emit(reply.ok_or(WorkerError::UnreadableReply));
+                let reply = postcard::from_bytes(&unpack(event).to_vec());
+                on_reply.emit(reply.map_err(|_| WorkerError::UnreadableReply));
             }
         });
         let errors = EventListener::new(&worker, "error", move |event| {
@@ -141,71 +147,66 @@ impl<Request: Serialize, Reply: DeserializeOwned + 'static> Channel<Request, Rep
 }
 
 /// The worker's end: hears each request and its texts, for as long as the worker lives.
-pub fn serve<Request: DeserializeOwned>(mut hear: impl FnMut(Request, Vec<String>) + 'static) {
+pub fn serve<Request: DeserializeOwned + 'static>(mut hear: impl FnMut(Request, Vec<String>) + 'static) {
+    let mut incoming: Option<(Request, Vec<usize>)> = None;
+    let mut texts: Vec<Vec<u8>> = Vec::new();
     let listener = EventListener::new(&scope(), "request", move |event| {
-        let mut parts = unpack(event);
-        let request = parts.next().and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        let texts = parts.map(|bytes| String::from_utf8(bytes).expect("the page sent text")).collect();
-        hear(request.expect("the page sent a request"), texts);
+        let bytes = unpack(event);
+        match texts.last_mut() {
+            Some(text) => text.extend(bytes.to_vec()),
+            None => incoming = Some(postcard::from_bytes(&bytes.to_vec()).expect("the page sent a request")),
+        }
+        let lengths = &incoming.as_ref().expect("a request comes before its texts").1;
+        while texts.last().is_none_or(|text| text.len() == lengths[texts.len() - 1]) {
+            let Some(&length) = lengths.get(texts.len()) else {
+                let texts =
+                    texts.drain(..).map(|bytes| String::from_utf8(bytes).expect("the page sent text"));
+                return hear(incoming.take().expect("it is still there").0, texts.collect());
+            };
+            texts.push(Vec::with_capacity(length));
+        }
     });
     listener.forget();
 }
 
 /// The worker's end: sends the page a reply.
 pub fn reply(reply: &impl Serialize) {
-    let parts = pack(reply);
-    scope().post_message_with_transfer(&parts, &buffers(&parts)).expect("byte arrays can be posted");
+    let bytes = pack(reply);
+    scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).expect("bytes can be posted");
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-fn pack(message: &impl Serialize) -> Array {
-    let bytes = postcard::to_allocvec(message).expect("every message can be serialized");
-    Array::of1(&Uint8Array::from(&bytes[..]))
+fn pack(message: &impl Serialize) -> Uint8Array {
+    Uint8Array::from(&postcard::to_allocvec(message).expect("every message can be serialized")[..])
 }
 
-fn unpack(event: &Event) -> impl Iterator<Item = Vec<u8>> + use<> {
-    let parts: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-    parts.into_iter().map(|part| part.unchecked_into::<Uint8Array>().to_vec())
+fn unpack(event: &Event) -> Uint8Array {
+    event.unchecked_ref::<MessageEvent>().data().unchecked_into()
 }
 
-/// A message's buffers, which are handed over instead of being copied again.
-fn buffers(parts: &Array) -> Array {
-    parts.iter().map(|part| part.unchecked_into::<Uint8Array>().buffer()).collect()
+/// A message's buffer is handed over instead of being copied again.
+fn post(worker: &Worker, bytes: &Uint8Array) -> Result<(), JsValue> {
+    worker.post_message_with_transfer(bytes, &Array::of1(&bytes.buffer()))
 }
 
-/// A request whose texts are being copied out of wasm's memory.
-struct Outgoing {
-    worker: Worker,
-    parts: Array,
-    /// The texts still to copy, each with its part and the number of its bytes that are there.
-    left: Vec<(Rc<String>, Uint8Array, usize)>,
-}
-
-impl Outgoing {
-    fn new(worker: Worker, parts: Array, texts: &[Rc<String>]) -> Self {
-        let add_part = |text: &Rc<String>| {
-            let part = Uint8Array::new_with_length(text.len() as u32);
-            parts.push(&part);
-            (text.clone(), part, 0)
-        };
-        Self { worker, left: texts.iter().map(add_part).collect(), parts }
-    }
-
-    fn copy_and_post(mut self) -> Result<(), JsValue> {
-        let mut room = PIECE_BYTES;
-        while let Some((text, part, copied)) = self.left.last_mut() {
-            let end = text.len().min(*copied + room);
-            part.subarray(*copied as u32, end as u32).copy_from(&text.as_bytes()[*copied..end]);
-            room -= end - std::mem::replace(copied, end);
-            if end < text.len() {
-                Timeout::new(0, || self.copy_and_post().expect("byte arrays can be posted")).forget();
-                return Ok(());
-            }
-            self.left.pop();
+/// Posts `texts` from the byte `sent` of the first one on.
+fn post_texts(worker: Worker, mut texts: VecDeque<Rc<String>>, mut sent: usize) -> Result<(), JsValue> {
+    let mut room = TASK_BYTES;
+    while let Some(text) = texts.front() {
+        let piece = &text.as_bytes()[sent..text.len().min(sent + PIECE_BYTES)];
+        if piece.is_empty() {
+            texts.pop_front();
+            sent = 0;
+        } else if piece.len() > room {
+            Timeout::new(0, move || post_texts(worker, texts, sent).expect("bytes can be posted")).forget();
+            break;
+        } else {
+            post(&worker, &piece.into())?;
+            (sent, room) = (sent + piece.len(), room - piece.len());
         }
-        self.worker.post_message_with_transfer(&self.parts, &buffers(&self.parts))
     }
+    Ok(())
 }

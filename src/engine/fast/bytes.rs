@@ -50,18 +50,26 @@ pub fn line_at(text: &[u8], start: usize) -> (Range<usize>, usize) {
 /// Tells `found` every place where `text` has `a` or `b`, in order.
 #[inline(always)]
 pub fn find_all(text: &[u8], a: u8, b: u8, mut found: impl FnMut(usize)) {
-    let mut at = 0;
-    while at < text.len() {
-        let mut marked = match (text[at..].first_chunk(), text.last_chunk()) {
-            (Some(&word), _) => marks(word, a, b),
-            (None, Some(&last)) => marks(last, a, b) >> (8 * (at + 8 - text.len())),
-            (None, None) => marks(padded(text), a, b) & !(u64::MAX << (8 * text.len())),
-        };
+    // With a bit for each of 64 bytes, the processor has to guess less often how many there are.
+    let bits = |word| (marks(word, a, b) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let mut start = 0;
+    while start < text.len() {
+        let (end, mut at, mut marked) = (text.len().min(start + 64), start, 0);
+        while let Some(&word) = text[at..end].first_chunk() {
+            marked |= bits(word) << (at - start);
+            at += 8;
+        }
+        if at < end {
+            marked |= match text.last_chunk() {
+                Some(&last) => bits(last) >> (at + 8 - end) << (at - start),
+                None => bits(padded(text)) & !(u64::MAX << end),
+            };
+        }
         while marked != 0 {
-            found(at + marked.trailing_zeros() as usize / 8);
+            found(start + marked.trailing_zeros() as usize);
             marked &= marked - 1;
         }
-        at += 8;
+        start = end;
     }
 }
 

@@ -7,6 +7,8 @@
 
 pub mod batches;
 pub mod bytes;
+pub(super) mod copies;
+mod distinct;
 pub(super) mod merge;
 mod radix;
 pub(super) mod repeats;

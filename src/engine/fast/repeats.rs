@@ -6,50 +6,113 @@
 
 use std::ops::Range;
 
-use super::batches::{BATCH, for_batches, for_slices};
-use super::bytes;
+use super::batches::{BATCH, for_batches, for_each, for_slices};
+use super::distinct::{ALWAYS_FEW, Distinct};
 use crate::engine::hadoop::fold::Fold;
 use crate::engine::records::{RecordId, Records};
 use crate::job::Reduce;
 
-/// The search goes on while there are no more distinct keys than this, plus a quarter of the records seen.
-const ALWAYS_FEW: usize = 4096;
-
+/// A map task's records, in numbered sets that each have one key.
 pub struct Repeats {
-    /// The first record with each distinct key.
+    ids: Range<RecordId>,
+    /// The first record of each set that has any.
     pub firsts: Vec<RecordId>,
-    /// For each of the records, its key's index in `firsts`.
-    pub keys: Vec<u32>,
+    /// The size of every set.
+    pub counts: Vec<u32>,
+    /// Each record's set, if there is one for each key. If not, there is one for each stored record.
+    by_key: Option<Vec<u32>>,
 }
 
 impl Repeats {
     /// `None` if fewer than half of these records repeat an earlier key.
     #[inline(never)]
     pub fn find(records: &Records, ids: Range<RecordId>) -> Option<Self> {
-        let mut table = Table { slots: vec![FREE; 64], ..Table::default() };
-        let mut keys = Vec::new();
-        for start in ids.clone().step_by(ALWAYS_FEW) {
-            let seen = keys.len();
-            // The second bound stops keys that were made to collide.
-            if table.firsts.len() > ALWAYS_FEW + seen / 4 || table.probes > 64 * ALWAYS_FEW + 8 * seen {
-                return None;
-            }
-            if seen == 4 * ALWAYS_FEW {
-                keys.reserve_exact(ids.len() - seen);
-            }
-            keys.extend_from_slice(&[0; ALWAYS_FEW][..ALWAYS_FEW.min(ids.len() - seen)]);
-            for (first, batch) in (start..).step_by(BATCH).zip(keys[seen..].chunks_mut(BATCH)) {
-                table.look_up_all(records, first, batch);
-            }
-        }
-        (2 * table.firsts.len() <= keys.len()).then_some(Self { firsts: table.firsts, keys })
+        let of_copies = records.stored_numbers(ids.clone()).filter(|(_, sets)| *sets <= ids.len());
+        let of_copies = of_copies.and_then(|(numbers, sets)| Self::count(ids.clone(), numbers, sets));
+        of_copies.or_else(|| {
+            let (numbers, sets) = number_keys(records, ids.clone())?;
+            Self::count(ids, &numbers, sets).map(|repeats| Self { by_key: Some(numbers), ..repeats })
+        })
     }
+
+    fn count(ids: Range<RecordId>, numbers: &[u32], sets: usize) -> Option<Self> {
+        let (mut firsts, mut counts) = (Vec::new(), vec![0; sets]);
+        for_slices(numbers, |at, numbers| {
+            // Every record is written down, and kept only if it is its set's first. That needs no branch.
+            let (counts, mut new, mut found) = (&mut counts[..], [0; BATCH], 0);
+            for (id, &set) in (ids.start + at as RecordId..).zip(numbers) {
+                new[found] = id;
+                found += usize::from(counts[set as usize] == 0);
+                counts[set as usize] += 1;
+            }
+            firsts.extend_from_slice(&new[..found]);
+        });
+        (2 * firsts.len() <= ids.len()).then_some(Self { ids, firsts, counts, by_key: None })
+    }
+
+    /// The set of each of the records.
+    pub fn sets<'a>(&'a self, records: &'a Records) -> &'a [u32] {
+        let stored = || records.stored_numbers(self.ids.clone()).expect("the sets were made from these").0;
+        self.by_key.as_deref().unwrap_or_else(stored)
+    }
+
+    /// Each set that has records, with the first of them.
+    pub fn each<'a>(&'a self, records: &'a Records) -> impl Iterator<Item = (usize, RecordId)> {
+        let sets = self.sets(records);
+        self.firsts.iter().map(move |&id| (sets[(id - self.ids.start) as usize] as usize, id))
+    }
+}
+
+/// A number for the key of each of `ids`, and how many numbers there are.
+fn number_keys(records: &Records, ids: Range<RecordId>) -> Option<(Vec<u32>, usize)> {
+    let (mut keys, mut numbers) = (Distinct::default(), Vec::new());
+    for first in ids.clone().step_by(BATCH) {
+        let seen = numbers.len();
+        if seen == 4 * ALWAYS_FEW {
+            numbers.reserve_exact(ids.len() - seen);
+        }
+        numbers.extend_from_slice(&[0; BATCH][..BATCH.min(ids.len() - seen)]);
+        number_batch(&mut keys, records, first, seen, &mut numbers[seen..])?;
+    }
+    Some((numbers, keys.len()))
+}
+
+#[inline(never)]
+fn number_batch<'a>(
+    keys: &mut Distinct<'a>,
+    records: &'a Records,
+    first: RecordId,
+    seen: usize,
+    numbers: &mut [u32],
+) -> Option<()> {
+    for (id, number) in (first..).zip(numbers) {
+        let onward = records.onward(id);
+        *number = keys.number(onward, records.key_length(onward), seen)?;
+    }
+    Some(())
+}
+
+/// The bytes of the records `ids`, a copy's too.
+pub fn size(ids: Range<RecordId>, repeats: Option<&Repeats>, records: &Records) -> u64 {
+    let (length, mut size) = (|id| records.record(id).len() as u64, 0);
+    match repeats {
+        Some(repeats @ Repeats { by_key: None, counts, .. }) => {
+            for_each(repeats.each(records), |(set, id)| size += length(id) * u64::from(counts[set]))
+        }
+        _ => {
+            let own = records.own_from().clamp(ids.start, ids.end);
+            for_each(ids.start..own, |id| size += length(id));
+            size += (records.start(ids.end) - records.start(own)) as u64;
+        }
+    }
+    size
 }
 
 /// Writes the reducer of each of `ids` into `partitions`, or gives the first record that has none.
 pub fn route(
     ids: Range<RecordId>,
     repeats: Option<&Repeats>,
+    records: &Records,
     reducer: impl Fn(RecordId) -> Option<u32>,
     partitions: &mut [u16],
 ) -> Result<(), RecordId> {
@@ -63,11 +126,12 @@ pub fn route(
     };
     let own = &mut partitions[ids.start as usize..ids.end as usize];
     match repeats {
-        Some(Repeats { firsts, keys }) => {
-            let of_key: Vec<u16> = firsts.iter().map(|&id| reducer(id)).collect();
+        Some(repeats) => {
+            let (sets, mut of_set) = (repeats.sets(records), vec![0; repeats.counts.len()]);
+            for_each(repeats.each(records), |(set, id)| of_set[set] = reducer(id));
             for_batches(own, |at, batch| {
-                let of_key = &of_key[..];
-                batch.iter_mut().zip(&keys[at..]).for_each(|(to, &key)| *to = of_key[key as usize])
+                let of_set = &of_set[..];
+                batch.iter_mut().zip(&sets[at..]).for_each(|(to, &set)| *to = of_set[set as usize])
             });
         }
         None => for_batches(own, |at, batch| {
@@ -77,123 +141,39 @@ pub fn route(
     if lost < ids.end { Err(lost) } else { Ok(()) }
 }
 
-/// The fold of each distinct key's values, in the order emitted, for one map task at a time.
+/// The fold of each set's values, in the order emitted, for one map task at a time.
 #[derive(Default)]
-pub struct KeyFolds<'a> {
-    ids: Range<RecordId>,
-    keys: &'a [u32],
+pub struct SetFolds<'a> {
+    repeats: Option<&'a Repeats>,
     folds: Vec<Fold>,
 }
 
-impl<'a> KeyFolds<'a> {
+impl<'a> SetFolds<'a> {
     #[inline(never)]
-    pub fn turn_to(&mut self, kind: &Reduce, repeats: &'a Repeats, ids: Range<RecordId>, records: &Records) {
-        if self.ids != ids {
-            let mut folds = vec![Fold::default(); repeats.firsts.len()];
-            for_slices(&repeats.keys, |at, keys| {
-                Fold::add_each(&mut folds, keys, kind, ids.start + at as RecordId, records)
-            });
-            *self = Self { ids, keys: &repeats.keys, folds };
+    pub fn turn_to(&mut self, kind: &Reduce, repeats: &'a Repeats, records: &Records) {
+        if self.repeats.replace(repeats).is_some_and(|last| last.ids == repeats.ids) {
+            return;
+        }
+        self.folds = vec![Fold::default(); repeats.counts.len()];
+        match &repeats.by_key {
+            Some(keys) => for_slices(keys, |at, keys| {
+                Fold::add_each(&mut self.folds, keys, kind, repeats.ids.start + at as RecordId, records)
+            }),
+            None => for_each(repeats.each(records), |(set, id)| {
+                self.folds[set] = Fold::of_copies(kind, id, repeats.counts[set], records)
+            }),
         }
     }
 
-    /// `None` for a group that is not just the records of one key. A group has all of a key's records or
-    /// none but that key's, so their number tells.
+    /// `None` for a group that is not just one set. A group has all of its first record's set, so its size tells.
     #[inline(never)]
-    pub fn of(&self, groups: &[&[RecordId]]) -> Vec<Option<Fold>> {
+    pub fn of(&self, groups: &[&[RecordId]], records: &Records) -> Vec<Option<Fold>> {
+        let sets = self.repeats.map_or(&[][..], |repeats| repeats.sets(records));
+        let first = self.repeats.map_or(0, |repeats| repeats.ids.start);
         let fold = |group: &&[RecordId]| {
-            let key = self.keys.get(group[0].checked_sub(self.ids.start)? as usize)?;
-            Some(self.folds[*key as usize]).filter(|fold| fold.count as usize == group.len())
+            let set = *sets.get(group[0].checked_sub(first)? as usize)?;
+            Some(self.folds[set as usize]).filter(|fold| fold.count as usize == group.len())
         };
         groups.iter().map(fold).collect()
-    }
-}
-
-/// A hash table of the distinct keys. Common keys tend to come early, so with the keys kept in that
-/// order, those that are needed most lie together and have the slots that are tried first.
-#[derive(Default)]
-struct Table {
-    /// Indexes in the three lists.
-    slots: Vec<u32>,
-    /// With the start of each key at hand, an earlier record seldom has to be looked at.
-    starts: Vec<[u64; 2]>,
-    hashes: Vec<u32>,
-    firsts: Vec<RecordId>,
-    probes: usize,
-}
-
-const FREE: u32 = u32::MAX;
-
-impl Table {
-    #[inline(never)]
-    fn look_up_all(&mut self, records: &Records, first: RecordId, indexes: &mut [u32]) {
-        for (id, index) in (first..).zip(indexes) {
-            *index = self.look_up(records, id);
-        }
-    }
-
-    #[inline(always)]
-    fn look_up(&mut self, records: &Records, id: RecordId) -> u32 {
-        const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
-        let onward = records.onward(id);
-        let length = records.key_length(onward);
-        let start = bytes::two_words(onward, length);
-        let (mut mixed, mut at) =
-            ((start[0].wrapping_mul(MIX).rotate_left(29) ^ start[1]).wrapping_mul(MIX), 16);
-        while at < length {
-            mixed = (mixed.rotate_left(29) ^ bytes::word(onward, at..length)).wrapping_mul(MIX);
-            at += 8;
-        }
-        let hash = (mixed >> 32) as u32;
-        let mut place = self.home(hash);
-        loop {
-            let index = self.slots[place];
-            let Some(kept) = self.starts.get(index as usize) else {
-                return self.add(place, start[0], start[1], hash, id);
-            };
-            // A serialized key says where it ends, so a short one is all in its start.
-            if (kept[0] == start[0]) & (kept[1] == start[1])
-                && (length <= 16 || self.is_key(index as usize, hash, records, id))
-            {
-                return index;
-            }
-            place = (place + 1) & (self.slots.len() - 1);
-            self.probes += 1;
-        }
-    }
-
-    #[inline(never)]
-    fn is_key(&self, index: usize, hash: u32, records: &Records, id: RecordId) -> bool {
-        self.hashes[index] == hash && bytes::compare(records.key(self.firsts[index]), records.key(id)).is_eq()
-    }
-
-    #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
-    }
-
-    #[inline(never)]
-    fn add(&mut self, place: usize, first_word: u64, second_word: u64, hash: u32, id: RecordId) -> u32 {
-        let index = self.firsts.len() as u32;
-        self.slots[place] = index;
-        self.starts.push([first_word, second_word]);
-        self.hashes.push(hash);
-        self.firsts.push(id);
-        if 3 * self.firsts.len() > self.slots.len() {
-            self.grow();
-        }
-        index
-    }
-
-    #[inline(never)]
-    fn grow(&mut self) {
-        self.slots = vec![FREE; 2 * self.slots.len()];
-        for (index, &hash) in (0..).zip(&self.hashes) {
-            let mut place = self.home(hash);
-            while self.slots[place] != FREE {
-                place = (place + 1) & (self.slots.len() - 1);
-            }
-            self.slots[place] = index;
-        }
     }
 }

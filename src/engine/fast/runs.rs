@@ -97,36 +97,32 @@ impl<'a> RunSorter<'a> {
         }
     }
 
-    /// Sorts one record for each distinct key. Every record then goes straight to its key's place.
+    /// Sorts one record of each set. Every record then goes straight to its set's place.
     #[inline(never)]
-    fn sort_distinct_keys(&mut self, own: Range<usize>, Repeats { firsts, keys }: &Repeats) {
-        let mut counts = vec![0; firsts.len()];
-        for_slices(keys, |_, keys| {
-            let counts = &mut counts[..];
-            keys.iter().for_each(|&key| counts[key as usize] += 1);
-        });
+    fn sort_distinct_keys(&mut self, own: Range<usize>, repeats: &Repeats) {
+        let (Repeats { firsts, counts, .. }, sets) = (repeats, repeats.sets(self.sorter.records));
         let mut by_reducer = vec![Vec::new(); self.reducers];
         firsts.iter().for_each(|&id| by_reducer[usize::from(self.partitions[id as usize])].push(id));
 
-        // Keys that differ, but that the comparator calls equal, share a place.
-        let (mut places, mut place_of) = (Vec::<(u32, Entry)>::new(), vec![0; firsts.len()]);
+        // Sets whose keys the comparator calls equal share a place.
+        let (mut places, mut place_of) = (Vec::<(u32, Entry)>::new(), vec![0; counts.len()]);
         let mut filled = 0;
         for ids in by_reducer {
             for entry in self.sorter.sorted(&ids) {
                 places.extend((entry.step != Step::END).then_some((filled, entry)));
-                let key = keys[entry.id as usize - own.start] as usize;
-                place_of[key] = places.len() as u32 - 1;
-                filled += counts[key];
+                let set = sets[entry.id as usize - own.start] as usize;
+                place_of[set] = places.len() as u32 - 1;
+                filled += counts[set];
             }
             self.bounds.push(own.start as u32 + filled);
         }
 
         let (ids, mut next) =
             (&mut self.ids[own.clone()], Vec::from_iter(places.iter().map(|place| place.0)));
-        for_slices(keys, |at, keys| {
+        for_slices(sets, |at, sets| {
             let (ids, next, place_of) = (&mut *ids, &mut next[..], &place_of[..]);
-            for (id, &key) in ((own.start + at) as RecordId..).zip(keys) {
-                ids[take_next(&mut next[place_of[key as usize] as usize])] = id;
+            for (id, &set) in ((own.start + at) as RecordId..).zip(sets) {
+                ids[take_next(&mut next[place_of[set as usize] as usize])] = id;
             }
         });
         if self.for_merge {

@@ -19,7 +19,7 @@ const WORTH_TOUCHING: usize = 16;
 
 pub struct Sorter<'a> {
     order: &'a KeyOrder,
-    records: &'a Records,
+    pub(super) records: &'a Records,
     /// Stretches of entries whose keys agree before the step.
     unsorted: Vec<(Range<usize>, Step)>,
     scratch: Vec<Entry>,

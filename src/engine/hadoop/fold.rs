@@ -27,6 +27,18 @@ impl Fold {
         fold
     }
 
+    /// For `count` records that are all like `id`.
+    #[inline(never)]
+    pub fn of_copies(kind: &Reduce, id: RecordId, count: u32, records: &Records) -> Self {
+        let mut one = Self::default();
+        one.add(kind, id, records);
+        // Multiplying rounds as adding does only where neither has to.
+        let product = one.double * f64::from(count);
+        let is_exact = one.double.fract() == 0.0 && product.abs() < 2f64.powi(53);
+        let double = if is_exact { product } else { (1..count).fold(one.double, |sum, _| sum + one.double) };
+        Self { count, whole: one.whole.wrapping_mul(count.into()), double, best: one.best }
+    }
+
     /// Adds the records from `first` on, each to the one of the `folds` that `targets` names for it.
     #[inline(always)]
     pub fn add_each(folds: &mut [Self], targets: &[u32], kind: &Reduce, first: RecordId, records: &Records) {

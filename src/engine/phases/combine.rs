@@ -13,7 +13,7 @@ use super::sort::Runs;
 use crate::engine::failure::Halt;
 use crate::engine::fast::batches::BATCH;
 use crate::engine::fast::bytes;
-use crate::engine::fast::repeats::KeyFolds;
+use crate::engine::fast::repeats::SetFolds;
 use crate::engine::hadoop::comparator::Comparators;
 use crate::engine::hadoop::fold::Fold;
 use crate::engine::hadoop::pipe;
@@ -70,10 +70,10 @@ fn by_calls(
     let differences = take(&mut input.notes).differences;
     let mut pass = Combined::new(input);
     let mut record = Vec::new();
-    let mut folds = KeyFolds::default();
+    let mut folds = SetFolds::default();
     for (task, run) in input.ranges() {
         if let (Some(repeats), None) = (&tasks[task].repeats, job.tie_seed) {
-            folds.turn_to(kind, repeats, tasks[task].records.clone(), records);
+            folds.turn_to(kind, repeats, records);
         }
         let (ids, differences) = (&input.ids[run.clone()], differences.get(run.clone()).unwrap_or_default());
         let bounds = group::after_sort(ids, differences, records, &sort, &grouping);
@@ -83,7 +83,7 @@ fn by_calls(
             let groups: Vec<_> =
                 bounds.windows(2).map(|ends| &ids[ends[0] as usize..ends[1] as usize]).collect();
             let keys: Vec<_> = groups.iter().map(|group| key_after_loop(group, job.api)).collect();
-            for (call, known) in folds.of(&groups).into_iter().enumerate() {
+            for (call, known) in folds.of(&groups, records).into_iter().enumerate() {
                 records.read_ahead(&keys, call);
                 let fold = known.unwrap_or_else(|| Fold::of(kind, groups[call], records));
                 write(kind, keys[call], fold, records, &mut record);

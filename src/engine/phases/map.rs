@@ -8,7 +8,8 @@ use std::ops::Range;
 use super::split::{self, LineNumbers, Split};
 use crate::engine::failure::{Failure, Halt};
 use crate::engine::fast::bytes;
-use crate::engine::fast::repeats::Repeats;
+use crate::engine::fast::copies::RepeatedRows;
+use crate::engine::fast::repeats::{Repeats, size};
 use crate::engine::hadoop::pipe;
 use crate::engine::hadoop::text_output::TextOutput;
 use crate::engine::hadoop::writable::{Datum, skip_chars};
@@ -22,6 +23,8 @@ pub struct MapTask {
     pub records: Range<RecordId>,
     /// Lines read, empty and skipped ones included.
     pub lines: u64,
+    /// The size of its records, serialized.
+    pub bytes: u64,
     pub skipped: Skipped,
     /// The first key or value that could not be made.
     pub failure: Option<Failure>,
@@ -55,6 +58,10 @@ pub async fn run(
     };
     for task in &mut tasks {
         task.repeats = Repeats::find(records, task.records.clone());
+        task.bytes = size(task.records.clone(), task.repeats.as_ref(), records);
+    }
+    if tasks.iter().map(|task| task.bytes).sum::<u64>() > limits::OUTPUT_BYTES as u64 {
+        return Err(records.over_limit().into());
     }
     Ok(tasks)
 }
@@ -117,6 +124,7 @@ struct Mapper<'a> {
     job: &'a ResolvedJob,
     records: &'a mut Records,
     skip: Option<Rule>,
+    repeated: RepeatedRows<'a>,
     line_numbers: LineNumbers,
     /// The task at work, its split, and that split's file.
     task: MapTask,
@@ -149,6 +157,7 @@ impl<'a> Mapper<'a> {
             constant,
             records,
             skip,
+            repeated: RepeatedRows::new(&job.map),
             line_numbers,
             task,
             split,
@@ -190,16 +199,20 @@ impl<'a> Mapper<'a> {
         }
         self.records.begin_line(start, self.input_read + start - self.split.start);
         cut(line, &map.fields, fields);
-        for row in fields.windows(row_width(map.emit, fields.len())) {
+        let (width, mut next) = (row_width(map.emit, fields.len()), 0);
+        loop {
+            // A row that has come before needs no record of its own.
+            next = self.repeated.copy((fields, width), next, self.text, self.records)?;
+            let Some(row) = fields.get(next..next + width) else { return Ok(()) };
             if let Some(skip) = &self.skip
                 && let Some(reason) = skip.row(row)
             {
                 reason.count(&mut self.task.skipped);
             } else if !self.emit(row, start)? {
-                break;
+                return Ok(());
             }
+            next += 1;
         }
-        Ok(())
     }
 
     /// Makes a record of `row`. False if there is no key to be had, which ends the task.
@@ -209,7 +222,7 @@ impl<'a> Mapper<'a> {
         for slot in &map.key {
             if let Err(misfit) = self.write(slot, row) {
                 self.task.key_failure = Some(self.fail(misfit, start)?);
-                self.records.bytes.truncate(self.records.byte_count());
+                self.records.bytes.truncate(self.records.stored_bytes());
                 return Ok(false);
             }
         }
@@ -252,6 +265,7 @@ impl<'a> Mapper<'a> {
         let failure =
             failure.at(self.records.len(), self.line_numbers.place(self.job, self.split.file, start));
         self.task.failure.get_or_insert_with(|| failure.clone());
+        self.repeated.stop(self.records);
         Ok(failure)
     }
 }

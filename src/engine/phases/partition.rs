@@ -39,7 +39,7 @@ pub fn run(
         let emitted = task.failure.as_ref().and_then(|failure| failure.record).unwrap_or(task.records.end);
         let reducer = |id| partitioner.reducer(records.onward(id));
         let (routed, failure) =
-            match route(task.records.start..emitted, task.repeats.as_ref(), reducer, partitions) {
+            match route(task.records.start..emitted, task.repeats.as_ref(), records, reducer, partitions) {
                 Ok(()) => (emitted, task.failure.clone()),
                 Err(id) => {
                     let line = records.origin(id).0;

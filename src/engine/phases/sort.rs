@@ -50,7 +50,7 @@ pub struct Runs {
     pub ids: Vec<RecordId>,
     /// Where each run starts, and then where the last one ends.
     pub(super) bounds: Vec<u32>,
-    pub(super) reducers: usize,
+    pub reducers: usize,
     pub(super) notes: Notes,
 }
 
@@ -60,7 +60,7 @@ impl Runs {
     }
 
     /// Each run's map task, and its positions in `ids`.
-    pub(super) fn ranges(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+    pub fn ranges(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         let ranges = self.bounds.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
         ranges.enumerate().map(|(run, range)| (run / self.reducers, range))
     }

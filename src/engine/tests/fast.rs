@@ -206,17 +206,14 @@ fn keys_that_repeat_are_combined_as_the_others_are() {
 
 #[test]
 fn the_search_for_repeats_follows_many_keys_and_gives_up_on_distinct_ones() {
-    let repeats = |distinct: u32| {
-        let run = run(job(
-            &(0..40_000).map(|line| format!("{}\n", line % distinct)).collect::<String>(),
-            json!({}),
-        ));
-        Repeats::find(&run.records, 0..run.mapped())
+    let sets = |keys: u32, values: u32| {
+        let text: String = (0..40_000).map(|line| format!("{} {}\n", line % keys, line % values)).collect();
+        let map = json!({"fields": {"by": "whitespace"}, "key": [{"from": [1]}], "value": {"from": [2]}});
+        let run = run(job(&text, json!({"map": map})));
+        Repeats::find(&run.records, 0..run.mapped()).map(|found| found.sets(&run.records).to_vec())
     };
-    let found = repeats(3000).unwrap();
-    assert!(
-        found.firsts.into_iter().eq(0..3000)
-            && found.keys.into_iter().eq((0..40_000).map(|line| line % 3000))
-    );
-    assert!(repeats(40_000).is_none());
+    for values in [1, 40_000] {
+        assert_eq!(sets(3000, values), Some((0..40_000).map(|line| line % 3000).collect()));
+        assert_eq!(sets(40_000, values), None);
+    }
 }
