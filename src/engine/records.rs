@@ -231,6 +231,12 @@ impl Records {
         &self.bytes[self.start(id)..self.end(id)]
     }
 
+    /// About how many bytes the records `ids` have, judging by a thousand or two of them.
+    pub(super) fn rough_size(&self, ids: &[RecordId]) -> usize {
+        let step = (ids.len() / 1000).max(1);
+        ids.iter().step_by(step).map(|&id| self.record(id).len()).sum::<usize>().saturating_mul(step)
+    }
+
     /// The arena from record `id` on. A reader of keys stops at the last slot anyway.
     #[inline(always)]
     pub(super) fn onward(&self, id: RecordId) -> &[u8] {

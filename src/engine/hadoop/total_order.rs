@@ -60,12 +60,17 @@ impl TotalOrder {
     }
 
     /// What [`TotalOrder::partition`] gives, without the working.
-    #[inline(always)]
+    #[inline(never)]
     pub fn reducer(&self, key: &[u8]) -> usize {
         match &self.quick {
             Some(quick) => quick.place(&self.order, &self.points, key),
-            None => self.partition(key, &mut |_| {}),
+            None => self.without_quick_search(key),
         }
+    }
+
+    #[inline(never)]
+    fn without_quick_search(&self, key: &[u8]) -> usize {
+        self.partition(key, &mut |_| {})
     }
 }
 

@@ -93,12 +93,17 @@ impl Partitioner {
     }
 
     /// What [`Partitioner::partition`] gives, without the working.
-    #[inline(never)]
+    #[inline(always)]
     pub fn reducer(&self, key: &[u8]) -> Option<u32> {
         match &self.rule {
             Rule::TotalOrder(total_order) => Some(total_order.reducer(key) as u32),
-            _ => self.partition(key, &mut |_| {}),
+            _ => self.reducer_by_hash(key),
         }
+    }
+
+    #[inline(never)]
+    fn reducer_by_hash(&self, key: &[u8]) -> Option<u32> {
+        self.partition(key, &mut |_| {})
     }
 
     /// The reducer for `key`, telling `note` each step. `None` if `first_char` finds no character.

@@ -104,11 +104,17 @@ impl Reducer<'_, '_> {
         self.values_read += read.end - read.start.max(read_before);
         self.lines.push(OutputLine { end, read: read.end as u32 });
         if self.lines.len() == ESTIMATE_AFTER {
-            let records = self.merged.len();
-            batches::make_room(&mut self.output.bytes, read.end, records, self.output.room);
-            batches::make_room(self.lines, read.end, records, records);
+            self.make_room(read.end);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn make_room(&mut self, read: usize) {
+        // The keys that sort first may well be shorter than the rest, so this goes by bytes.
+        let [done, total] = [&self.merged[..read], self.merged].map(|ids| self.records.rough_size(ids));
+        batches::make_room(&mut self.output.bytes, done, total, self.output.room);
+        batches::make_room(self.lines, read, self.merged.len(), self.merged.len());
     }
 }
 

@@ -81,6 +81,7 @@ struct Reader {
 }
 
 impl Sample {
+    #[inline(never)]
     pub fn draw(sampler: &Sampler, tasks: &[MapTask]) -> Result<Self, Halt> {
         if tasks.is_empty() && matches!(sampler.kind, SamplerKind::Split { .. }) {
             return Err(Failure::no_splits_to_sample().into());
