@@ -4,6 +4,9 @@
 set -euo pipefail
 site=$TRUNK_STAGING_DIR
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/tools.sh
+. scripts/tools.sh
+need_wasm_tools
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

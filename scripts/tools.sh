@@ -79,6 +79,17 @@ need_wasm_opt() {
   fi
 }
 
+# What scripts/app.sh runs on the compiled page.
+need_wasm_tools() {
+  # The command and the crate must be of exactly one version.
+  local bindgen
+  bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] || from_cargo wasm-bindgen-cli "$bindgen"
+
+  from_cargo wasm_split_cli_support 0.2.4 --features build-binary
+  need_wasm_opt
+}
+
 need_site_tools() {
   if ! has_wasm_target; then
     if have micromamba; then
@@ -92,14 +103,7 @@ need_site_tools() {
     fi
   fi
   need_trunk
-
-  # The command and the crate must be of exactly one version.
-  local bindgen
-  bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] || from_cargo wasm-bindgen-cli "$bindgen"
-
-  from_cargo wasm_split_cli_support 0.2.4 --features build-binary
-  need_wasm_opt
+  need_wasm_tools
   # Trunk has all of its tools by now.
   export TRUNK_OFFLINE=true
   cargo fetch --locked --quiet

@@ -118,6 +118,7 @@ impl Route {
         )
     }
 
+    /// Whether nothing of it can be shown without them.
     pub fn needs_extras(&self) -> bool {
         !matches!(self, Self::Home | Self::Lesson(_) | Self::Lessons { .. })
     }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::lens_parts::{Details, Parts, offer, plain, working};
 use super::prose::prose;
 use super::widgets::{Button, element, group, link, scrolling, table, text};
-use super::{Ui, hand_in, question, teacher};
+use super::{Ui, hand_in, loading, question, teacher};
 use crate::app::state::course::CourseAction;
 use crate::app::state::open_lesson::OpenLesson;
 use crate::app::state::player::Move;
@@ -217,7 +217,10 @@ pub fn board(ui: &Ui) -> Option<Html> {
             });
             let at_work = lesson.look().is_some();
             let class = if at_work { "board goal looking" } else { "board goal" };
-            (class, table(&["Goal", "Yours", "Same"], rows.collect()))
+            match ui.state.awaits_extras() {
+                true => (class, loading::waiting("working in-place", "the goal")),
+                false => (class, table(&["Goal", "Yours", "Same"], rows.collect())),
+            }
         }
         _ => return None,
     };

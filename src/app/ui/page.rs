@@ -90,7 +90,7 @@ fn alerts(ui: &Ui) -> Html {
 /// Stands on the stage while a run is under way, or in place of one that never came.
 fn status(ui: &Ui) -> Html {
     let state = ui.state;
-    if state.awaits_extras() {
+    if state.stage_awaits_extras() {
         return loading::waiting("working", loading::EXTRAS);
     }
     if let Some(url) = state.loading() {

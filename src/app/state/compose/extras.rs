@@ -46,11 +46,19 @@ impl State {
         self.extras_wait.is_loading() && self.lacks_extras()
     }
 
+    /// Whether it is the stage that waits, and not only a card's goal or finding.
+    pub fn stage_awaits_extras(&self) -> bool {
+        self.awaits_extras()
+            && (self.shown().is_none() || self.extras_wait.holds_actions() || !self.can_run())
+    }
+
     fn lacks_extras(&self) -> bool {
         let card_needs_them = self
             .lesson()
             .is_some_and(|lesson| lesson.challenge().is_some() || self.offers(Control::Findings));
-        let is_needed = self.extras_wait.holds_actions() || self.route.needs_extras() || card_needs_them;
+        let is_needed = self.extras_wait.holds_actions()
+            || !matches!(self.route, Route::Home | Route::Lesson(_))
+            || card_needs_them;
         (self.extras.is_none() && is_needed) || !self.can_run()
     }
 
@@ -71,7 +79,7 @@ impl State {
     /// A lesson's first picture has the network to itself.
     pub(super) fn load_extras(&mut self) {
         let is_needed = self.lacks_extras() && !matches!(self.problem, Some(Problem::Extras(_)));
-        if is_needed || self.frame().is_some() || matches!(self.route, Route::Lessons { .. }) {
+        if is_needed || self.frame().is_some() {
             self.effects.extend(self.extras_wait.load(is_needed));
         }
     }
