@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::batches::{BATCH, for_batches, for_each, for_slices};
 use super::distinct::{ALWAYS_FEW, Distinct};
+use crate::engine::hadoop::comparator::KeyOrder;
 use crate::engine::hadoop::fold::Fold;
 use crate::engine::records::{RecordId, Records};
 use crate::job::Reduce;
@@ -48,6 +49,12 @@ impl Repeats {
             firsts.extend_from_slice(&new[..found]);
         });
         (2 * firsts.len() <= ids.len()).then_some(Self { ids, firsts, counts, by_key: None })
+    }
+
+    /// Whether a group with as many records as its first one's set is just that set. It is if a group
+    /// has either all of a set, or nothing else.
+    pub fn shows_groups(&self, sort: &KeyOrder, grouping: &KeyOrder) -> bool {
+        self.by_key.is_some() || sort.begins_with(grouping)
     }
 
     /// The set of each of the records.
@@ -165,7 +172,7 @@ impl<'a> SetFolds<'a> {
         }
     }
 
-    /// `None` for a group that is not just one set. A group has all of its first record's set, so its size tells.
+    /// `None` for a group that is not just one set.
     #[inline(never)]
     pub fn of(&self, groups: &[&[RecordId]], records: &Records) -> Vec<Option<Fold>> {
         let sets = self.repeats.map_or(&[][..], |repeats| repeats.sets(records));

@@ -72,7 +72,8 @@ fn by_calls(
     let mut record = Vec::new();
     let mut folds = SetFolds::default();
     for (task, run) in input.ranges() {
-        if let (Some(repeats), None) = (&tasks[task].repeats, job.tie_seed) {
+        let repeats = tasks[task].repeats.as_ref().filter(|repeats| repeats.shows_groups(&sort, &grouping));
+        if let (Some(repeats), None) = (repeats, job.tie_seed) {
             folds.turn_to(kind, repeats, records);
         }
         let (ids, differences) = (&input.ids[run.clone()], differences.get(run.clone()).unwrap_or_default());

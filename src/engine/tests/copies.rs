@@ -92,3 +92,41 @@ fn a_pair_of_fixed_widths_is_not_taken_for_another_with_the_same_letters() {
     let map = json!({"fields": {"by": "widths", "widths": [1, 2, 1]}, "emit": "pairs", "key": key});
     assert_eq!(compare_with_plain(job("aaaa\naaaa\n", json!({"map": map}))), 0);
 }
+
+/// The old API groups a combiner's input by the whole key, so a tie in the sort can part a record from its copy.
+#[test]
+fn a_group_is_not_taken_for_a_records_copies_because_it_has_as_many() {
+    let key = json!([{"from": [1, 2], "join": "\t"}]);
+    let map = json!({"fields": {"by": "whitespace"}, "key": key, "value": {"from": [3], "type": "int"}});
+    let members = json!({
+        "map": map, "sort": {"key_fields": "-k1,1"}, "api": "mapred", "combine": {"kind": "sum"}, "reduce": {"kind": "sum"},
+    });
+    let job = job(&("a x 1\na x 20\na y 300\na x 1\n".to_owned() + &"b x 1\n".repeat(10)), members);
+    assert_eq!(run(job.clone()).reduce_tasks[0].line(0), b"a\tx\t21");
+    assert!(compare_with_plain(job) > 0);
+}
+
+#[test]
+fn copies_are_combined_as_other_records_are_whatever_the_sort_ties() {
+    let copies = Cell::new(0);
+    let line = (select(&["0", "-0", "00", "1"][..]), select(&["1", "2"][..]), select(&["1", "0.1"][..]));
+    let lines = vec(line.prop_map(|(a, b, value)| format!("{a} {b} {value}\n")), 1..80);
+    let (text, doubles) =
+        (json!([{"from": [1, 2], "join": "\t"}]), json!([{"from": [1], "type": "double"}, {"from": [2]}]));
+    let orders = [
+        (text.clone(), json!({"key_fields": "-k1,1"})),
+        (text.clone(), json!({"key_fields": "-k1,1n -k2,2"})),
+        (text, json!([{"field": 1, "chars": [1, 1]}])),
+        (doubles.clone(), json!([{"field": 1}])),
+        (doubles, json!([{"field": 2}, {"field": 1, "order": "desc"}])),
+    ];
+    let settings =
+        (select(orders.to_vec()), select(&["mapred", "mapreduce"][..]), select(&["sum", "mean", "min"][..]));
+    property(300, (lines, settings), |(lines, ((key, sort), api, kind))| {
+        let map =
+            json!({"fields": {"by": "whitespace"}, "key": key, "value": {"from": [3], "type": "double"}});
+        let members = json!({"map": map, "sort": sort, "api": api, "combine": {"kind": kind}});
+        copies.set(copies.get() + compare_with_plain(job(&lines.concat(), members)));
+    });
+    assert!(copies.get() > 5000);
+}
