@@ -145,15 +145,20 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
+/// The records that a long key is told from.
+pub fn contrasted_ids(run: &Run) -> impl Iterator<Item = RecordId> {
+    (0..run.mapped()).step_by(run.mapped() as usize / CONTRASTED_KEYS + 1)
+}
+
 /// A record's key: `ae`, or `(1950, 22)`.
 pub fn key(run: &Run, id: RecordId) -> String {
     let mut texts = run.records.key_texts(id);
     for (slot, text) in
         texts.iter_mut().enumerate().filter(|(_, text)| text.chars().nth(SLOT_CHARS).is_some())
     {
-        let others = (0..run.mapped()).step_by(run.mapped() as usize / CONTRASTED_KEYS + 1);
-        let others: Vec<String> =
-            others.map(|other| clip(&run.records.key_texts(other)[slot], LONGEST_READ)).collect();
+        let others: Vec<String> = contrasted_ids(run)
+            .map(|other| clip(&run.records.key_texts(other)[slot], LONGEST_READ))
+            .collect();
         *text = abridge(&clip(text, LONGEST_READ), &others, SLOT_CHARS, |_| 1);
     }
     slots(&texts)

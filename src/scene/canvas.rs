@@ -1,7 +1,7 @@
 //! Collects the shapes of one scene. Text is only ever drawn inside the box that it is given.
 
 use super::picture::Scene;
-use super::shape::{Font, Form, Id, Ink, Rect, Role, Shape};
+use super::shape::{Font, Form, Id, Ink, Rect, Role, Shape, columns};
 use super::sizes::{LINE, Sizes};
 use crate::sorting::Sorting;
 use crate::words;
@@ -19,6 +19,15 @@ pub fn printable(line: &[u8]) -> String {
         text if text.is_empty() => text,
         text => words::visible(&text),
     }
+}
+
+/// A [`printable`] line within `width`. Cut at its end, it would lose its value, and might look like the `others`.
+pub fn shortened(line: &str, others: &[String], font: Font, width: f32) -> String {
+    let room = ((width + 0.01) / font.advance(' ')) as usize;
+    let length = |text: &str| text.chars().map(columns).sum::<usize>();
+    let value_at = line.rfind("  ").filter(|&at| length(&line[at..]) <= room / 2);
+    let (key, value) = line.split_at(value_at.unwrap_or(line.len()));
+    words::abridge(key, others, room - length(value), columns) + value
 }
 
 /// Where boxes that are centred on `xs` start, once they are moved apart as little as it takes.
@@ -136,7 +145,8 @@ impl Canvas {
         let mut drawn = Vec::new();
         for (at, line) in lines.iter().take(shown).enumerate() {
             let font = if current == Some(first + at) { Font::mono(size).bold() } else { Font::mono(size) };
-            self.text(Id::new(role, owner, first + at), cell(at), line, font, Ink::Text);
+            let text = shortened(line, &lines[..shown.min(lines.len())], font, cell(at).w);
+            self.text(Id::new(role, owner, first + at), cell(at), &text, font, Ink::Text);
             drawn.push((first + at, Rect { w: font.width(line).min(cell(at).w), ..cell(at) }));
         }
         if drawn.len() < total.min(room) {
@@ -152,5 +162,28 @@ impl Canvas {
     pub fn finish(mut self) -> Scene {
         self.scene.shapes.order_by_key(|shape| shape.id);
         self.scene
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_without_room_keeps_its_value_and_what_tells_it_from_the_others() {
+        let line = |week| {
+            printable(format!("https://example.org/courses/week-{week}/notes.html\t{week}0").as_bytes())
+        };
+        let (lines, font) = ([11, 12, 21].map(line), Font::mono(10.0));
+        for (line, week) in lines.iter().zip([11, 12, 21]) {
+            let short = shortened(line, &lines, font, 120.0);
+            assert!(
+                short.contains(&format!("-{week}/")) && short.ends_with(&format!("  {week}0")),
+                "{short}"
+            );
+            assert!(font.width(&short) <= 120.0 && shortened(line, &lines, font, 900.0) == *line);
+        }
+        let prose = ["It was a dark and stormy night", "Call me later today"].map(String::from);
+        assert_eq!(shortened(&prose[0], &prose, font, 60.0), "It was a …");
     }
 }

@@ -1,6 +1,6 @@
 //! The output as it builds up, beside the wanted output where that is known.
 
-use super::canvas::{Canvas, printable};
+use super::canvas::{Canvas, printable, shortened};
 use super::context::Context;
 use super::picture::Camera;
 use super::shape::{Font, Form, Id, Ink, Rect, Role};
@@ -92,10 +92,15 @@ fn is_written(cx: &Context, row: &Row) -> bool {
     row.line.as_ref().is_some_and(|line| line.number < written(line.reducer))
 }
 
-/// The width of the widest line, written or wanted, in text sizes.
-fn widest(rows: &[Row]) -> f32 {
+/// Each line, written or wanted.
+fn texts(rows: &[Row]) -> impl Iterator<Item = String> {
     let texts = rows.iter().flat_map(|row| row.line.iter().map(|line| &line.text).chain(&row.wanted));
-    texts.map(|text| Font::mono(1.0).width(&printable(text.as_bytes()))).fold(4.0, f32::max)
+    texts.map(|text| printable(text.as_bytes()))
+}
+
+/// The width of the widest line, in text sizes.
+fn widest(rows: &[Row]) -> f32 {
+    texts(rows).map(|text| Font::mono(1.0).width(&text)).fold(4.0, f32::max)
 }
 
 /// The width that the rows need: a reducer's number, the line and, if `compared`, a mark and the wanted line.
@@ -153,6 +158,9 @@ pub fn draw(cx: &Context, canvas: &mut Canvas, card: Rect, rows: &[Row], total: 
     let first =
         rows.iter().position(is_current).or_else(wrong).map_or(0, |at| (at + 1).saturating_sub(shown));
     let place = |at: usize| Rect { y: body.y + at as f32 * pitch, h: pitch, ..body };
+    let texts = Vec::from_iter(texts(rows));
+    let within =
+        |rect: Rect, text: &str| shortened(&printable(text.as_bytes()), &texts, Font::mono(size), rect.w);
     for (at, row) in rows.iter().enumerate().skip(first).take(shown) {
         let [tag, own, verdict, wanted] = columns(place(at - first));
         let font = Font::mono(size);
@@ -160,7 +168,7 @@ pub fn draw(cx: &Context, canvas: &mut Canvas, card: Rect, rows: &[Row], total: 
             Some(line) => {
                 let (ink, number) = (Ink::of(line.reducer), line.reducer.to_string());
                 let id = Id::new(Role::OutputLine, line.reducer, line.number);
-                canvas.text(id, own, &printable(line.text.as_bytes()), font.bold(), Ink::Text);
+                canvas.text(id, own, &within(own, &line.text), font.bold(), Ink::Text);
                 let tag = Rect::around(tag.centre(), tag.w, sizes.small * 1.3);
                 let fits = |text: &String| Font::mono(sizes.small).width(text) <= tag.w;
                 let text = [format!("r{number}"), number].into_iter().find(fits).unwrap_or_default();
@@ -188,13 +196,7 @@ pub fn draw(cx: &Context, canvas: &mut Canvas, card: Rect, rows: &[Row], total: 
             canvas.text_if_room(id, wanted, &["one too many", "extra"], font, Ink::Alert);
         }
         if let Some(text) = &row.wanted {
-            canvas.text(
-                Id::new(Role::WantedLine, 0, at),
-                wanted,
-                &printable(text.as_bytes()),
-                font,
-                Ink::Muted,
-            );
+            canvas.text(Id::new(Role::WantedLine, 0, at), wanted, &within(wanted, text), font, Ink::Muted);
         }
     }
     if shown < total && room > 0 {

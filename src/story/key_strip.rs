@@ -9,6 +9,8 @@ use crate::engine::comparator::{Criterion, KeyOrder};
 use crate::engine::records::RecordId;
 use crate::words;
 
+const CELL_CHARS: usize = 16;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KeyStrip {
     /// A record's cells, each with its name.
@@ -63,7 +65,7 @@ impl KeyStrip {
             first.insert_str(0, "range of ");
         }
         Self {
-            cells: cutter.cells(run, id, &Lit::NOTHING).into_iter().zip(cutter.names(run, id)).collect(),
+            cells: cells(run, cutter, id).into_iter().zip(cutter.names(run, id)).collect(),
             partition,
             sort: setting(&run.comparators.sort, true, matches!(phase, Phase::Sort | Phase::Merge)),
             group: setting(&run.comparators.group, false, phase == Phase::Group),
@@ -71,10 +73,31 @@ impl KeyStrip {
     }
 }
 
+/// A cell that is too long for the strip keeps what tells it from those of other records.
+fn cells(run: &Run, cutter: &Cutter, id: RecordId) -> Vec<Cell> {
+    let of = |id| cutter.cells(run, id, &Lit::NOTHING);
+    let mut cells = of(id);
+    for (at, cell) in
+        cells.iter_mut().enumerate().filter(|(_, cell)| cell.text.chars().nth(CELL_CHARS).is_some())
+    {
+        let others = words::contrasted_ids(run).filter_map(|other| Some(of(other).into_iter().nth(at)?.text));
+        cell.text = words::abridge(&cell.text, &Vec::from_iter(others), CELL_CHARS, |_| 1);
+    }
+    cells
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{case, run};
+    use crate::testing::{case, job, run};
+
+    #[test]
+    fn a_long_key_shows_where_it_differs_from_the_others() {
+        let text = "/courses/data/notes/week-1/index.html\n/courses/data/notes/week-2/index.html";
+        let run = run(job(text, serde_json::json!({})));
+        let shown = KeyStrip::new(&run, &Cutter::new(&run), 1, Phase::Map).cells.remove(0).0.text;
+        assert!(shown.contains("week-2") && shown.chars().count() <= CELL_CHARS, "{shown}");
+    }
 
     #[test]
     fn each_setting_shows_the_fields_that_it_reads() {
