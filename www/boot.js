@@ -199,10 +199,18 @@
     do await pause(500);
     while (app.querySelector('[aria-busy="true"]') || !performance.getEntriesByName(`${CODE}extras.wasm`).length);
     // The service worker was not there to see which of the host's own files, and of Python's, this visit opened.
+    // A download that is still under way when it takes over is listed only when it ends.
+    const missed = new PerformanceObserver((list) => {
+      const entries = /** @type {PerformanceResourceTiming[]} */ (list.getEntries());
+      for (const file of new Set(entries.filter(({ startTime }) => startTime < takenOver).map(({ name }) => name))) {
+        if (file.endsWith(".json")) fetchFresh(file).catch(() => {});
+        if (file.includes("/python/") && file.includes(RELEASE)) fetch(file).then((response) => response.blob()).catch(() => {});
+      }
+    });
+    let takenOver = 0;
     navigator.serviceWorker.oncontrollerchange = () => {
-      const seen = new Set(performance.getEntriesByType("resource").map(({ name }) => name));
-      for (const file of seen) if (file.endsWith(".json")) fetchFresh(file).catch(() => {});
-      for (const file of seen) if (file.includes("/python/") && file.includes(RELEASE)) fetch(file).then((response) => response.blob()).catch(() => {});
+      takenOver = performance.now();
+      missed.observe({ type: "resource", buffered: true });
     };
     await navigator.serviceWorker.register("service-worker.js");
   }

@@ -4,10 +4,9 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, beforeEach, test } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { releaseOf, repack, startHost, unzipped, ZIP } from "./host.js";
-import { button, key, launch, newVisitor, ROOT, settled } from "./site.js";
+import { button, key, launch, newVisitor, ROOT, settled, until } from "./site.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "shufflescope-next-"));
 const retitled = (document) => JSON.stringify({ ...JSON.parse(document), title: "Second edition" });
@@ -38,13 +37,6 @@ async function open(page, address) {
   await page.goto("about:blank");
   await page.goto(address, { waitUntil: "commit" });
   await settled(page);
-}
-
-async function until(holds, what) {
-  for (let tries = 0; !(await holds()); tries++) {
-    assert.ok(tries < 600, `never true: ${what}`);
-    await pause(100);
-  }
 }
 
 /** Waits until a service worker is in charge of `site`, and has `release` and no other. */

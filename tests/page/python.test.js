@@ -6,7 +6,7 @@ import { strFromU8, unzipSync } from "fflate";
 import { assertAccessible } from "./access.js";
 import { startHost } from "./host.js";
 import { go, idle, jobNames, output, reload, write } from "./sandbox.js";
-import { PHONE, ROOT, button, caption, choose, download, key, launch, newVisitor, openSite, press, settled, stepUntil } from "./site.js";
+import { PHONE, ROOT, button, caption, choose, download, key, launch, newVisitor, openSite, press, settled, stepUntil, until } from "./site.js";
 
 const ADDRESS = "#/open?src=jobs/python/word-count.json";
 const EXAMPLE = JSON.parse(readFileSync(`${ROOT}www/jobs/python/word-count.json`));
@@ -238,5 +238,32 @@ test("Python is fetched on first use only, can be retried, and then works offlin
   await reload(page);
   await idle(page);
   assert.equal(await shown(page, "mapper.py"), MAPPER);
+  assert.deepEqual(await sorted(page), COUNTS);
+});
+
+test("Python that is still on its way when the offline copy is ready is kept too", async (t) => {
+  const [host, browser] = [await startHost(), await launch()];
+  t.after(() => browser.close().then(host.close));
+  const url = host.deploy("/site/");
+  const page = await newVisitor(browser, url, { serviceWorkers: "allow" });
+  const [letWorkerCome, letPythonEnd] = [host.hold(/service-worker/), host.hold(/pyodide\.asm\.wasm/, "pauseHalfway")];
+  const isRegistering = new Promise((asked) => {
+    const hold = host.delay;
+    host.delay = (path) => (/service-worker/.test(path) && asked(), hold(path));
+  });
+  await page.goto(`${url}#/lesson/2`);
+  await isRegistering;
+  await page.goto(url + ADDRESS);
+  await page.locator(".working", { hasText: "Downloading Python" }).waitFor();
+  letWorkerCome();
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  letPythonEnd();
+  await settled(page);
+  const isKept = async () => !!(await caches.match(new URL("python/pyodide.asm.wasm", document.getElementById("app").dataset.bindings)));
+  await until(() => page.evaluate(isKept), "Python is kept");
+
+  host.down = true;
+  await reload(page);
+  await idle(page);
   assert.deepEqual(await sorted(page), COUNTS);
 });

@@ -147,3 +147,10 @@ export async function download(page, start) {
   const [file] = await Promise.all([page.waitForEvent("download"), start()]);
   return readFileSync(await file.path());
 }
+
+export async function until(holds, what) {
+  for (let tries = 0; !(await holds()); tries++) {
+    assert.ok(tries < 600, `never true: ${what}`);
+    await pause(100);
+  }
+}

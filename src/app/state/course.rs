@@ -172,6 +172,15 @@ impl Course {
         self.open_practice(seed)
     }
 
+    /// Practice has no end, so there is always a card after this one.
+    pub fn deal_ahead(&mut self) {
+        if let Some((Source::Practice { first, .. }, open)) = &mut self.open
+            && open.cards().len() < open.position() + 2
+        {
+            open.add_card(practice::card(first.wrapping_add(open.cards().len() as u32)));
+        }
+    }
+
     /// Whether there was a lesson to leave.
     pub fn leave(&mut self) -> bool {
         self.open.take().is_some()
@@ -186,12 +195,8 @@ impl Course {
 
     /// Turns to the card at `position`, and returns the job that it puts on the stage.
     pub fn turn_to(&mut self, position: usize) -> Option<Rc<Job>> {
-        let (source, open) = self.open.as_mut()?;
+        let (_, open) = self.open.as_mut()?;
         open.turn_to(position);
-        while let (Source::Practice { first, .. }, true) = (&source, open.cards().len() < open.position() + 2)
-        {
-            open.add_card(practice::card(first.wrapping_add(open.cards().len() as u32)));
-        }
         let own = open.card_job();
         self.kept_job = None;
         Some(self.recall_work().unwrap_or(own))

@@ -51,6 +51,11 @@ impl Overlays {
         *self = Self::default();
     }
 
+    /// Leaves a dialog open.
+    pub fn close_menu(&mut self) {
+        self.open.take_if(|open| matches!(open, Overlay::Settings(_) | Overlay::More));
+    }
+
     pub fn turn_page(&mut self, query: PageQuery) {
         self.query = Some(query);
     }

@@ -5,13 +5,12 @@ use yew::prelude::*;
 use super::lens_parts::{Details, Parts, offer, plain, working};
 use super::prose::prose;
 use super::widgets::{Button, element, group, link, scrolling, table, text};
-use super::{Ui, hand_in, loading, question, teacher};
+use super::{Ui, hand_in, key_strip, loading, question, teacher};
 use crate::app::state::course::CourseAction;
 use crate::app::state::open_lesson::OpenLesson;
 use crate::app::state::player::Move;
 use crate::app::state::route::Route;
 use crate::app::state::{Action, Overlay};
-use crate::control::Control;
 use crate::lessons::cue::CardText;
 use crate::lessons::{Challenge, Kind};
 use crate::story::lens::Lens;
@@ -92,9 +91,7 @@ pub fn mistakes(ui: &Ui) -> Option<Html> {
 
 /// On a phone, all but the three cards are out of sight.
 fn change(ui: &Ui) -> Option<Button> {
-    let is_card = |control: &Control| matches!(control, Control::Partition | Control::Sort | Control::Group);
-    let any = !ui.state.lesson()?.card().controls.iter().all(is_card);
-    any.then(|| {
+    key_strip::has_pills(ui).then(|| {
         Button::new("Change the job", Action::Open(Some(Overlay::Settings(None)))).class("button narrow-only")
     })
 }

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use super::Ui;
 use super::widgets::{Button, backdrop, group, link, text};
+use super::{Ui, key_strip};
 use crate::app::state::code::CodeAction;
 use crate::app::state::player::Move;
 use crate::app::state::route::{self, Route};
@@ -40,7 +40,11 @@ pub fn view(ui: &Ui) -> Html {
             Control::Settings,
             tool("Settings", toggle(Overlay::Settings(None), settings), "tool narrow-only")
                 .expanded(settings)
-                .disabled(state.shown().is_none() || state.editing().is_some()),
+                .disabled(
+                    state.shown().is_none()
+                        || state.editing().is_some()
+                        || (state.lesson().is_some() && !key_strip::has_pills(ui)),
+                ),
         ),
         (
             Control::Edit,

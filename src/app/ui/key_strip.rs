@@ -14,8 +14,7 @@ use crate::story::chip::{Cell, Look};
 use crate::story::key_strip::{KeyStrip, Setting};
 
 pub fn view(ui: &Ui) -> Html {
-    let (Some(job), Some(shown), Some(frame)) = (ui.state.settings_job(), ui.state.shown(), ui.state.frame())
-    else {
+    let (Some(job), Some(frame)) = (ui.state.settings_job(), ui.state.frame()) else {
         return group("div", "strip", Vec::new());
     };
     if ui.state.position().0 == 0 && *ui.state.route() == Route::Lesson(catalogue::numbered(1)) {
@@ -24,8 +23,7 @@ pub fn view(ui: &Ui) -> Html {
     let open =
         if let Some(Overlay::Settings(open)) = ui.state.overlays.current() { Some(open) } else { None };
     let (mut cards, mut others, mut in_others) = (Vec::new(), Vec::new(), open == Some(None));
-    let all = settings::pills(&job, shown.summary.map_tasks, frame.key_span);
-    for (index, pill) in all.iter().enumerate().filter(|(_, pill)| ui.state.offers(pill.control)) {
+    for &(index, ref pill) in &offered(ui) {
         let expanded = open == Some(Some(index));
         let (list, (class, face)) = match card(&frame.strip, pill) {
             Some(card) => (&mut cards, card),
@@ -50,6 +48,22 @@ pub fn view(ui: &Ui) -> Html {
     ];
     let parts = vec![group("div", class, settings), overview::view(ui)];
     html! { <>{open.map(|_| backdrop(ui))}{group("div", if open.is_some() { "strip open" } else { "strip" }, parts)}</> }
+}
+
+/// Each with its place among all of the job's.
+fn offered(ui: &Ui) -> Vec<(usize, Pill)> {
+    let (Some(job), Some(shown), Some(frame)) = (ui.state.settings_job(), ui.state.shown(), ui.state.frame())
+    else {
+        return Vec::new();
+    };
+    let all = settings::pills(&job, shown.summary.map_tasks, frame.key_span);
+    all.into_iter().enumerate().filter(|(_, pill)| ui.state.offers(pill.control)).collect()
+}
+
+/// Whether there are settings besides the three cards. A phone has those behind a button.
+pub fn has_pills(ui: &Ui) -> bool {
+    let is_card = |control| matches!(control, Control::Partition | Control::Sort | Control::Group);
+    offered(ui).iter().any(|(_, pill)| !is_card(pill.control))
 }
 
 /// A first visit has no key to show yet, and has to learn what else there is.

@@ -48,7 +48,7 @@ impl State {
     }
 
     pub(super) fn set(&mut self, settings: impl FnOnce(&Job) -> Vec<Setting>) {
-        self.overlays.close();
+        self.overlays.close_menu();
         let Some(settings) = self.settings_job().map(|job| settings(&job)) else { return };
         match self
             .command()

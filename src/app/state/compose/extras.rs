@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::app::state::action::Action;
+use crate::app::state::course::CourseAction;
 use crate::app::state::effect::{Effect, Timer};
 use crate::app::state::problem::Problem;
 use crate::app::state::route::Route;
@@ -71,6 +72,9 @@ impl State {
             Some(extras) => (extras.act)(self, action),
             None => {
                 self.problem.take_if(|problem| matches!(problem, Problem::Extras(_)));
+                // A menu would hide the sign, and playing on would leave the card that this is meant for.
+                self.overlays.close_menu();
+                self.player.set_playing(false);
                 self.extras_wait.hold(action);
             }
         }
@@ -116,6 +120,10 @@ impl State {
             Action::DropSplitPoint(drag) => self.engine.queue(Request::MoveSplitPoint(drag)),
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
+            Action::Course(CourseAction::NewRound) => {
+                let card = self.course.restart_practice();
+                self.turn_to_card(card);
+            }
             Action::Findings(action) => self.findings_action(action),
             Action::Desk(action) => self.desk_action(action),
             Action::Code(action) => self.code_action(action),
@@ -133,6 +141,7 @@ impl State {
     }
 
     fn settle_extras(&mut self) {
+        self.course.deal_ahead();
         self.editor.follow(self.history.current());
         self.ask_engine();
         if let Some(request) = self.request_when_idle().or_else(|| self.desk_request()) {

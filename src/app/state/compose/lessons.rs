@@ -55,10 +55,6 @@ impl State {
                     self.remark = Some(Remark::ProgressNotKept);
                 }
             }
-            (CourseAction::NewRound, _) => {
-                let card = self.course.restart_practice();
-                self.turn_to_card(card);
-            }
             (CourseAction::Define(term), _) => {
                 self.effects.extend(self.course.define(term));
                 self.overlays.open(Overlay::Glossary);

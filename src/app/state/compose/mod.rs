@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use super::action::Action;
 use super::code::CodePanel;
-use super::course::Course;
+use super::course::{Course, CourseAction};
 use super::desk::Desk;
 use super::editor::Editor;
 use super::effect::{Effect, Timer};
@@ -94,7 +94,7 @@ impl State {
             Action::Pin(on) => self.pin(on),
             Action::Cancel => self.cancel(),
             Action::Player(movement) => self.play(movement),
-            Action::Course(action) => self.course_action(action),
+            Action::Course(action) if action != CourseAction::NewRound => self.course_action(action),
             Action::Open(Some(overlay)) if !matches!(overlay, Overlay::Records | Overlay::Results) => {
                 self.overlays.open(overlay)
             }

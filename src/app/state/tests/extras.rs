@@ -6,6 +6,7 @@ use super::tab::BrowserTab;
 use crate::app::state::player::Move;
 use crate::app::state::settings::Setting;
 use crate::app::state::{Action, Effect, Overlay, Problem};
+use crate::app::worker::protocol::Reply;
 
 const NEXT: Action = Action::Player(Move::Forward);
 
@@ -71,6 +72,25 @@ fn a_change_waits_for_the_extras_unless_its_card_is_left() {
         page.let_extras_arrive();
         assert_eq!(page.state.shown().unwrap().job.reducers == 7, !leaves);
     }
+}
+
+#[test]
+fn a_press_that_waits_closes_its_menu_and_stops_the_playback() {
+    let mut page = without_extras("#/lesson/1");
+    page.act(Action::Player(Move::TogglePlay));
+    page.act(Action::Open(Some(Overlay::More)));
+    assert!(page.state.player.is_playing());
+    page.act(Action::Open(Some(Overlay::Results)));
+    assert_eq!((page.state.overlays.current(), page.state.player.is_playing()), (None, false));
+}
+
+#[test]
+fn a_dialog_stays_open_when_an_earlier_drag_takes_effect() {
+    let mut page = Harness::at("#/open?src=jobs/total-order.json");
+    page.act(Action::Open(Some(Overlay::Records)));
+    let points = page.state.editor.preview().split_points.clone();
+    page.act(Action::EngineReplied(Reply::SplitPoints(points).into()));
+    assert!(page.state.can_undo() && page.state.overlays.current() == Some(Overlay::Records));
 }
 
 #[test]
