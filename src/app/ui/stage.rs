@@ -86,10 +86,15 @@ impl Stage {
             svg::paint(from, to, t, Palette::new(props.dark))
         });
         element.set_inner_html(&picture.unwrap_or_default());
-        _ = element.toggle_attribute_with_force("data-moving", t < 1.0);
+        self.set_moving(t < 1.0, context);
+    }
+
+    fn set_moving(&mut self, moving: bool, context: &Context<Self>) {
+        self.picture
+            .cast::<Element>()
+            .map(|element| element.toggle_attribute_with_force("data-moving", moving));
         let link = context.link().clone();
-        self.next_paint =
-            (t < 1.0).then(|| request_animation_frame(move |_| link.send_message(Message::Paint)));
+        self.next_paint = moving.then(|| request_animation_frame(move |_| link.send_message(Message::Paint)));
     }
 
     /// A pointer's place in the scene's own units.
@@ -184,7 +189,12 @@ impl Component for Stage {
     }
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
-        self.paint(context);
+        // A transition starts from what is on the screen, so painting now would paint that frame twice.
+        if self.time() < 1.0 {
+            self.set_moving(true, context)
+        } else {
+            self.paint(context)
+        }
         if let (true, Some(element)) = (first_render, self.picture.cast::<Element>()) {
             let link = context.link().clone();
             let resized = Closure::<dyn Fn()>::new(move || link.send_message(Message::Resized));

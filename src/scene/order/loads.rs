@@ -32,7 +32,7 @@ pub fn draw(cx: &Context, canvas: &mut Canvas, card: Rect) {
     }
     let (keys, sampled) = (cx.keys(), run.sample.is_some() && cx.dragged.is_none());
     let own: &[&str] =
-        if sampled { &["Sampled split points", "Sampled"] } else { &["These split points", "These"] };
+        if sampled { &["Sampled split points", "Sampled"] } else { &["These split points", "This cut"] };
     let mut charts: Vec<(&[&str], &[u32])> = vec![(own, &cx.dragged.unwrap_or(&keys.cuts).loads)];
     if let Some(equal) = &keys.equal_ranges {
         charts.push((&["Equal ranges", "Equal"], equal));
